@@ -1,0 +1,49 @@
+//! Writes the shipped models, sounds, prefabs and levels into `data`. Run it from the project's root.
+//!
+//! The files in `data` are the source of truth, so this leaves alone any that has been edited since
+//! it last wrote it. Instances find their prefab's nodes by the order in which those were made, so
+//! add new nodes to a released prefab at its end only.
+
+mod controls;
+mod draft;
+mod fixtures;
+mod glb;
+mod ledger;
+mod player;
+mod scenery;
+mod screws;
+mod shape;
+mod sky;
+mod sounds;
+mod workshop;
+
+use draft::Forge;
+use fyrox::engine::executor::Executor;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Result {
+    let flush_log = fulcrum_assets::log_to_stderr();
+    let mut engine = Executor::new(None);
+    engine.add_plugin(fulcrum_player::PlayerPlugin::default());
+    engine.add_plugin(fulcrum_walker::WalkerPlugin);
+    engine.add_plugin(fulcrum_flyer::FlyerPlugin);
+    engine.add_plugin(fulcrum_lever::LeverPlugin);
+    engine.add_plugin(fulcrum_screw::ScrewPlugin);
+    engine.add_plugin(fulcrum_wiring::WiringPlugin);
+    let mut forge = Forge::open(engine.resource_manager.clone())?;
+    for write in [
+        sounds::write,
+        sky::write,
+        player::write,
+        controls::write,
+        screws::write,
+        fixtures::write,
+        scenery::write,
+        workshop::write,
+    ] {
+        write(&mut forge)?;
+    }
+    flush_log();
+    Ok(())
+}

@@ -1,0 +1,158 @@
+//! The player's prefab.
+
+use crate::{
+    Result,
+    draft::{Draft, Forge, ORIGIN},
+    ledger::uuid_for,
+    shape::{Paint::*, ball, block, lathe, ring, rod},
+};
+use fulcrum_flyer::Flyer;
+use fulcrum_player::Player;
+use fulcrum_protocol::prelude::*;
+use fulcrum_walker::Walker;
+use fyrox::{
+    asset::untyped::ResourceKind,
+    core::algebra::Matrix4,
+    material::{Material, MaterialResource},
+    scene::{
+        base::BaseBuilder,
+        camera::CameraBuilder,
+        collider::{Collider, ColliderShape},
+        mesh::{
+            MeshBuilder, RenderPath,
+            surface::{SurfaceBuilder, SurfaceData, SurfaceResource},
+        },
+        sound::listener::ListenerBuilder,
+    },
+};
+
+pub fn write(forge: &mut Forge) -> Result {
+    forge.prefab("player", |draft, _| {
+        let root = draft.root_body(RigidBodyType::Dynamic);
+        let body = draft.scene.graph.try_get_mut_of_type::<RigidBody>(root)?;
+        body.set_mass(75.0);
+        body.set_ang_damping(0.0);
+        body.lock_rotations(true);
+        body.set_can_sleep(false);
+        let capsule = draft.collider(
+            root,
+            ORIGIN,
+            ColliderShape::capsule(Vector3::y() * 0.25, Vector3::y() * 1.55, 0.245),
+            0.0,
+        );
+        draft.scene.graph.try_get_mut_of_type::<Collider>(capsule)?.set_friction(0.0);
+
+        let mut player = Player::default();
+        let space = draft.pivot(root, "Play space", ORIGIN);
+        let camera = CameraBuilder::new(BaseBuilder::new())
+            .with_fov(65f32.to_radians())
+            .with_z_near(0.04)
+            .with_z_far(3000.0);
+        let head = draft.add(space, "Head", [0.0, 1.7, 0.0], camera.build_node());
+        draft.add(head, "Ears", ORIGIN, ListenerBuilder::new(BaseBuilder::new()).build_node());
+        (*player.space, *player.head) = (space, head);
+
+        let parts = &mut *player.parts;
+        parts.veil = veil(draft, head)?;
+        parts.left_hand = hand(draft, space, "Left", -1.0)?;
+        parts.right_hand = hand(draft, space, "Right", 1.0)?;
+        let mut glowing = |parent, name, model, shape| -> Result<_> {
+            let node = draft.pivot(parent, name, ORIGIN);
+            draft.model(node, model, shape)?;
+            draft.without_shadows(node);
+            draft.node(node).set_visibility(false);
+            Ok(node)
+        };
+        parts.left_highlight =
+            glowing(space, "Left highlight", "highlight", ring(Glow, 1.0, 0.09))?;
+        parts.right_highlight =
+            glowing(space, "Right highlight", "highlight", ring(Glow, 1.0, 0.09))?;
+        parts.reticle = glowing(space, "Reticle", "reticle", ball(Glow, 1.0))?;
+        parts.landing = glowing(space, "Landing", "landing", ring(Glow, 0.22, 0.025))?;
+        let flight_handle = glowing(
+            root,
+            "Flight handle",
+            "flight_handle",
+            (rod(Grip, 0.016, [-0.06, 0.06]) + ball(Steel, 0.022).at([0.0, 0.0, 0.075])).upright(),
+        )?;
+        let mark = glowing(root, "Flight mark", "bead", ball(Glow, 0.012))?;
+        let line = glowing(
+            root,
+            "Flight line",
+            "flight_line",
+            lathe(Glow, 6, &[[0.002, 0.0], [0.002, 1.0]]),
+        )?;
+        parts.arc = draft.pivot(space, "Arc", ORIGIN);
+        for _ in 0..16 {
+            draft.model(parts.arc, "bead", ball(Glow, 0.012))?;
+        }
+        draft.without_shadows(parts.arc);
+        draft.node(parts.arc).set_visibility(false);
+        draft.node(root).add_script(player);
+
+        let walker = draft.pivot(root, "Walker", ORIGIN);
+        draft.script(walker, |_: &mut Walker| {});
+        let flyer = draft.pivot(root, "Flyer", ORIGIN);
+        for node in [flight_handle, mark, line] {
+            draft.scene.graph.link_nodes(node, flyer);
+        }
+        draft.script(flyer, |flyer: &mut Flyer| {
+            (*flyer.handle, *flyer.mark, *flyer.line) = (flight_handle, mark, line)
+        });
+        Ok(())
+    })
+}
+
+/// A glove about the middle of its fist, with its thumb up. `inward` is the sign of the X that its palm faces.
+fn hand(draft: &mut Draft, space: Handle<Node>, side: &str, inward: f32) -> Result<Handle<Node>> {
+    let hand = draft.pivot(space, &format!("{side} hand"), ORIGIN);
+    let back = -0.03 * inward;
+    let thumb = block(Glove, [0.02, 0.02, 0.065]).turned([-12.0, 32.0 * inward, 0.0]).at([
+        back + 0.024 * inward,
+        0.046,
+        -0.018,
+    ]);
+    let cuff = block(Machine, [0.042, 0.07, 0.035]).at([back, 0.0, -0.075]);
+    draft.model(
+        hand,
+        &format!("palm_{}", side.to_lowercase()),
+        block(Glove, [0.028, 0.086, 0.088]).at([back, 0.0, -0.018]) + thumb + cuff,
+    )?;
+    let fingers = |length: f32| {
+        block(Glove, [0.018, 0.019, length + 0.012])
+            .at_each([-0.0315, -0.0105, 0.0105, 0.0315].map(|y| [0.0, y, length / 2.0]))
+    };
+    let knuckles = draft.pivot(hand, "First Joint", [back, 0.0, 0.024]);
+    draft.model(knuckles, "fingers", fingers(0.046))?;
+    let tips = draft.pivot(knuckles, "Second Joint", [0.0, 0.0, 0.046]);
+    draft.model(tips, "fingertips", fingers(0.036))?;
+    draft.node(hand).set_visibility(false);
+    Ok(hand)
+}
+
+fn veil(draft: &mut Draft, head: Handle<Node>) -> Result<Handle<Node>> {
+    let material = Material::from_shader(draft.forge.load("shaders/veil.shader")?);
+    let ball = SurfaceResource::new_ok(
+        uuid_for("veil mesh"),
+        ResourceKind::Embedded,
+        SurfaceData::make_sphere(8, 8, 0.6, &Matrix4::identity()),
+    );
+    let surface = SurfaceBuilder::new(ball).with_material(MaterialResource::new_ok(
+        uuid_for("veil material"),
+        ResourceKind::Embedded,
+        material,
+    ));
+    let base = BaseBuilder::new()
+        .with_visibility(false)
+        .with_cast_shadows(false)
+        .with_frustum_culling(false);
+    Ok(draft.add(
+        head,
+        "Veil",
+        ORIGIN,
+        MeshBuilder::new(base)
+            .with_surfaces(vec![surface.build()])
+            .with_render_path(RenderPath::Forward)
+            .build_node(),
+    ))
+}

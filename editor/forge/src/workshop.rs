@@ -1,0 +1,160 @@
+//! The first level: a lever and its door, a bench for each kind of control, and ground to try beyond.
+
+use crate::{
+    Result,
+    draft::{Draft, Forge, ORIGIN, wires},
+    shape::Xyz,
+    sky::add_daylight,
+};
+use fulcrum_lever::{Joystick, Lever, Slider};
+use fulcrum_player::Socket;
+use fulcrum_protocol::prelude::*;
+use fulcrum_screw::{Panel, Screw};
+use fulcrum_wiring::{Button, Zone};
+
+/// The height of a bench's top, and the z of the front of its board.
+const TOP: f32 = 0.9;
+const BOARD: f32 = 0.35;
+
+pub fn write(forge: &mut Forge) -> Result {
+    forge.scene("levels/workshop.rgs", |draft, root| {
+        draft.prefab(root, "player", ORIGIN, 0.0)?;
+        let lever = draft.prefab(root, "lever", [0.0, 0.9, 3.0], 0.0)?;
+        let door = draft.prefab(root, "door", [0.0, 0.0, 6.0], 0.0)?;
+        let lamp = draft.prefab(root, "lamp", [0.0, 2.68, 5.85], 0.0)?;
+        draft.edit(lever, |lever: &mut Lever| {
+            (*lever.start, *lever.targets) = (-45.0, wires(&[door, lamp]))
+        })?;
+        add_daylight(draft, root)?;
+        yard(draft, root)?;
+        lever_bench(draft, root)?;
+        wheel_bench(draft, root)?;
+        screw_bench(draft, root)?;
+        carrying_bench(draft, root)?;
+        ground(draft, root)
+    })
+}
+
+fn yard(draft: &mut Draft, root: Handle<Node>) -> Result {
+    let yard = draft.pivot(root, "Yard", ORIGIN);
+    draft.prefab(yard, "countryside", ORIGIN, 0.0)?;
+    draft.prefab(yard, "pedestal", [0.0, 0.0, 3.0], 0.0)?;
+    for z in [0.0, 12.0] {
+        draft.prefab(yard, "floor", [0.0, 0.0, z], 0.0)?;
+    }
+    for along in [-4.0, 0.0, 4.0] {
+        draft.prefab(yard, "wall", [along, 0.0, -6.0], 180.0)?;
+        draft.prefab(yard, "wall", [6.0, 0.0, along], 90.0)?;
+        draft.prefab(yard, "wall", [-6.0, 0.0, along], -90.0)?;
+    }
+    draft.prefab(yard, "wall", [4.0, 0.0, 6.0], 180.0)?;
+    draft.prefab(yard, "wall", [-4.0, 0.0, 6.0], 0.0).map(drop)
+}
+
+fn bench(
+    draft: &mut Draft,
+    root: Handle<Node>,
+    name: &str,
+    position: Xyz,
+    heading: f32,
+) -> Result<Handle<Node>> {
+    let bay = draft.pivot(root, name, position);
+    draft.prefab(bay, "bench", ORIGIN, 0.0)?;
+    Ok(draft.turn(bay, [0.0, heading, 0.0]))
+}
+
+/// A control, with an indicator on the board above it.
+fn shown(
+    draft: &mut Draft,
+    bay: Handle<Node>,
+    control: &str,
+    position: Xyz,
+    indicator: &str,
+    height: f32,
+) -> Result<[Handle<Node>; 2]> {
+    Ok([
+        draft.prefab(bay, control, position, 0.0)?,
+        draft.prefab(bay, indicator, [position[0], height, BOARD], 0.0)?,
+    ])
+}
+
+fn lever_bench(draft: &mut Draft, root: Handle<Node>) -> Result {
+    let bay = bench(draft, root, "Levers", [3.2, 0.0, 4.4], 20.0)?;
+    for (control, x, indicator) in [("throttle", 0.9, "gauge"), ("switch", 0.5, "lamp")] {
+        let [control, indicator] = shown(draft, bay, control, [x, TOP, -0.1], indicator, 1.5)?;
+        draft.edit(control, |lever: &mut Lever| *lever.targets = wires(&[indicator]))?;
+    }
+    let [slider, gauge] = shown(draft, bay, "slider", [0.1, TOP, -0.1], "gauge", 1.5)?;
+    draft.edit(slider, |slider: &mut Slider| *slider.targets = wires(&[gauge]))?;
+    let [joystick, gauge] = shown(draft, bay, "joystick", [-0.4, TOP, -0.1], "gauge", 1.5)?;
+    let second = draft.prefab(bay, "gauge", [-0.4, 1.75, BOARD], 0.0)?;
+    draft.edit(joystick, |stick: &mut Joystick| {
+        (*stick.right_targets, *stick.forward_targets) = (wires(&[gauge]), wires(&[second]))
+    })?;
+    let [button, bell] = shown(draft, bay, "button", [-0.9, TOP, -0.1], "bell", 1.5)?;
+    draft.edit(button, |button: &mut Button| *button.targets = wires(&[bell]))
+}
+
+fn wheel_bench(draft: &mut Draft, root: Handle<Node>) -> Result {
+    let bay = bench(draft, root, "Wheels", [4.9, 0.0, 1.4], 90.0)?;
+    for (control, x) in [("valve_wheel", 0.8), ("steering_wheel", 0.2), ("knob", -0.3)] {
+        let [control, gauge] = shown(draft, bay, control, [x, 1.3, BOARD], "gauge", 1.78)?;
+        draft.edit(control, |lever: &mut Lever| *lever.targets = wires(&[gauge]))?;
+    }
+    let [handwheel, gauge] =
+        shown(draft, bay, "handwheel", [-0.8, 1.3, BOARD - 0.1], "gauge", 1.78)?;
+    draft.edit(handwheel, |screw: &mut Screw| *screw.targets = wires(&[gauge]))
+}
+
+fn screw_bench(draft: &mut Draft, root: Handle<Node>) -> Result {
+    let bay = bench(draft, root, "Screws", [-3.2, 0.0, 4.4], -20.0)?;
+    for (name, x, depth, start) in
+        [("screw", 0.95, 0.02, 2.0), ("bolt", 0.6, 0.02, 4.0), ("nut", 0.25, 0.045, 6.0)]
+    {
+        let [screw, lamp] = shown(draft, bay, name, [x, 1.35, BOARD - depth], "lamp", 1.78)?;
+        draft.edit(screw, |screw: &mut Screw| {
+            (*screw.start, *screw.tight_targets) = (start, wires(&[lamp]))
+        })?;
+    }
+    draft.prefab(bay, "bolt_m8", [-0.05, 1.35, BOARD - 0.02], 0.0)?;
+    draft.prefab(bay, "threaded_hole", [-0.05, 1.6, BOARD - 0.02], 0.0)?;
+    let [panel, lamp] =
+        shown(draft, bay, "bolted_panel", [-0.7, 1.35, BOARD - 0.06], "lamp", 1.78)?;
+    draft.edit(panel, |panel: &mut Panel| *panel.targets = wires(&[lamp]))?;
+    for (tool, x) in [("wrench", 0.7), ("ratchet", 0.1)] {
+        let tool = draft.prefab(bay, tool, [x, TOP + 0.005, -0.15], 0.0)?;
+        draft.turn(tool, [90.0, 0.0, 0.0]);
+    }
+    Ok(())
+}
+
+fn carrying_bench(draft: &mut Draft, root: Handle<Node>) -> Result {
+    let bay = bench(draft, root, "Carrying", [-4.9, 0.0, 1.4], -90.0)?;
+    let [socket, lamp] = shown(draft, bay, "socket", [0.7, 1.35, BOARD - 0.05], "lamp", 1.78)?;
+    draft.edit(socket, |socket: &mut Socket| *socket.targets = wires(&[lamp]))?;
+    for (name, position) in [
+        ("fuse", [0.9, TOP + 0.07, -0.1]),
+        ("ball", [0.35, TOP + 0.06, -0.1]),
+        ("crate", [-0.1, TOP + 0.15, 0.0]),
+        ("drawer", [-0.8, TOP, 0.1]),
+        ("crate", [-1.6, 0.15, 0.0]),
+    ] {
+        draft.prefab(bay, name, position, 0.0)?;
+    }
+    Ok(())
+}
+
+fn ground(draft: &mut Draft, root: Handle<Node>) -> Result {
+    let bay = draft.pivot(root, "Ground", [0.0, 0.0, 15.0]);
+    draft.prefab(root, "checkpoint", [0.0, 0.0, 8.0], 0.0)?;
+    for x in [1.5, -1.5] {
+        draft.prefab(bay, "platform", [x, 0.0, 1.0], 0.0)?;
+    }
+    draft.prefab(bay, "stairs", [1.8, 0.0, -3.5], 0.0)?;
+    draft.prefab(bay, "ramp", [-1.8, 0.0, -5.5], 0.0)?;
+    let lift = draft.prefab(bay, "lift", [4.05, 0.0, 1.0], 0.0)?;
+    let zone = draft.prefab(bay, "zone", [4.05, 2.0, 1.0], 0.0)?;
+    draft.edit(zone, |zone: &mut Zone| {
+        (*zone.size, *zone.targets) = (Vector3::new(1.0, 4.0, 1.0), wires(&[lift]))
+    })
+}

@@ -1,0 +1,71 @@
+//! The Fyrox editor with every Fulcrum plugin. It works on the `data` folder of the working directory.
+
+use clap::Parser;
+use fyrox::{event_loop::EventLoop, plugin::Plugin};
+use fyroxed_base::{Editor, StartupData, settings::Settings};
+use std::{error::Error, path::PathBuf, process::ExitCode};
+
+/// The Fyrox editor with every Fulcrum plugin. Run it in the folder that holds `data`.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    /// The scenes to open
+    #[arg(default_value = "data/levels/workshop.rgs")]
+    scenes: Vec<PathBuf>,
+}
+
+struct Host(Editor);
+
+impl fulcrum::Host for Host {
+    fn add(&mut self, plugin: impl Plugin) {
+        self.0.add_game_plugin(plugin);
+    }
+}
+
+/// The settings of a first run. Play uses the release profile, so it does not build the engine again.
+fn first_settings() -> Settings {
+    let mut settings = Settings::default();
+    let profiles = &mut settings.build.profiles;
+    profiles.retain(|profile| profile.name == "Release");
+    if let Some(desktop) = profiles.first_mut() {
+        desktop.name = "Desktop".into();
+        let mut vr = desktop.clone();
+        vr.name = "VR".into();
+        vr.run_command.args.extend(["--".into(), "--vr".into()]);
+        vr.run_command.skip_passthrough_marker = true;
+        profiles.push(vr);
+    }
+    settings
+}
+
+fn run(cli: Cli) -> Result<(), Box<dyn Error>> {
+    let working_directory = std::env::current_dir()?;
+    let root = working_directory.canonicalize()?;
+    // The engine panics on a path outside the working directory.
+    let inside = |scene: &PathBuf| {
+        let file = scene.canonicalize().map_err(|cause| format!("{}: {cause}", scene.display()))?;
+        let relative = file.strip_prefix(&root).map_err(|_| {
+            format!("{} is outside this folder. Copy it into data/levels.", scene.display())
+        })?;
+        Ok::<_, String>(relative.to_owned())
+    };
+    let scenes = cli.scenes.iter().map(inside).collect::<Result<_, _>>()?;
+    let event_loop = EventLoop::new()?;
+    let mut host = Host(Editor::new_with_settings(
+        Some(StartupData { working_directory, scenes, named_objects: false }),
+        first_settings(),
+    ));
+    fulcrum::add_plugins(&mut host, &fulcrum_input::Input::default());
+    host.0.run(event_loop);
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    run(Cli::parse()).map_or_else(
+        |cause| {
+            eprintln!("fulcrum-editor: {cause}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

@@ -1,0 +1,8 @@
+//! The data is built into the binary, so a change to it must rebuild that.
+
+fn main() {
+    // Not `data` itself: the editor rewrites its registry there at every start.
+    for folder in ["levels", "models", "prefabs", "shaders", "sounds", "textures"] {
+        println!("cargo::rerun-if-changed=../data/{folder}");
+    }
+}

@@ -1,0 +1,59 @@
+//! The command line.
+
+use clap::{Args, Parser, Subcommand};
+use std::{path::PathBuf, process::ExitCode};
+
+/// Levers, screws and flight, with a mouse, a gamepad or a PC VR headset.
+#[derive(Parser)]
+#[command(name = "fulcrum", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(flatten)]
+    play: Play,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Args)]
+pub(crate) struct Play {
+    /// A level's .rgs file, or the name of one that comes with the game
+    #[arg(default_value = "workshop")]
+    pub level: PathBuf,
+    /// Play in a headset, through OpenXR
+    #[arg(long)]
+    pub vr: bool,
+    /// Print a probe, such as Door.value, after each frame. It can be given several times
+    #[arg(long, value_name = "PROBE")]
+    pub trace: Vec<String>,
+    /// The editor's Play button names its level with this
+    #[arg(long, hide = true)]
+    pub override_scene: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run playtest files with no window. Exits 1 if an expectation fails, and 2 for a bad file
+    Playtest {
+        /// TOML files, as described in docs/playtests.md
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// Print each file's watched probes, as one JSON object a line
+        #[arg(long)]
+        trace: bool,
+    },
+    /// Report on the graphics driver, gamepads, OpenXR and the settings file
+    Doctor,
+}
+
+/// Runs the game as its command line says.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let flush_log = fulcrum_assets::log_to_stderr();
+    match cli.command {
+        Some(Command::Playtest { files, trace }) => crate::playtest::run(&files, trace, &flush_log),
+        Some(Command::Doctor) => crate::doctor::run(),
+        None => crate::play::run(cli.play, flush_log).unwrap_or_else(|cause| {
+            eprintln!("fulcrum: {cause}");
+            ExitCode::FAILURE
+        }),
+    }
+}

@@ -1,0 +1,44 @@
+//! The game: its command line, and the list of its plugins that the editor and the tests share.
+
+mod cli;
+mod doctor;
+mod play;
+mod playtest;
+
+pub use cli::main;
+
+use fulcrum_assets::Assets;
+use fulcrum_input::{Input, InputPlugin};
+use fyrox::{engine::executor::Executor, plugin::Plugin};
+use include_dir::{Dir, include_dir};
+
+static DATA: Dir = include_dir!("$CARGO_MANIFEST_DIR/../data");
+
+/// The data that is built into the game.
+pub fn assets() -> Assets {
+    Assets::new(&DATA)
+}
+
+/// Something that plugins are added to: the executor, or the editor.
+pub trait Host {
+    /// Adds one plugin.
+    fn add(&mut self, plugin: impl Plugin);
+}
+
+impl Host for Executor {
+    fn add(&mut self, plugin: impl Plugin) {
+        self.add_plugin(plugin);
+    }
+}
+
+/// Adds every plugin that a level can use.
+pub fn add_plugins(host: &mut impl Host, input: &Input) {
+    host.add(fulcrum_bodies::BodiesPlugin::default());
+    host.add(InputPlugin::new(input.clone()));
+    host.add(fulcrum_player::PlayerPlugin::default());
+    host.add(fulcrum_walker::WalkerPlugin);
+    host.add(fulcrum_flyer::FlyerPlugin);
+    host.add(fulcrum_lever::LeverPlugin);
+    host.add(fulcrum_screw::ScrewPlugin);
+    host.add(fulcrum_wiring::WiringPlugin);
+}

@@ -1,0 +1,5 @@
+//! The `fulcrum` command.
+
+fn main() -> std::process::ExitCode {
+    fulcrum::main()
+}

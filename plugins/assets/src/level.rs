@@ -1,0 +1,57 @@
+//! Loads levels and models at once, with errors instead of panics.
+
+use fyrox::{
+    asset::manager::ResourceManager,
+    core::futures::executor::block_on,
+    engine::Engine,
+    resource::model::{Model, ModelResource},
+    scene::{Scene, SceneLoader},
+};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    path::Path,
+};
+
+/// Why a file could not be loaded.
+#[derive(Debug, thiserror::Error)]
+#[error("it is damaged, or is not a {kind} ({cause})")]
+pub struct LoadError {
+    kind: &'static str,
+    cause: String,
+}
+
+/// Loads a scene and all that it uses. `path` is one that [`Assets::find`](crate::Assets::find) gave.
+pub fn load_level(engine: &Engine, path: &Path) -> Result<Scene, LoadError> {
+    let resources = &engine.resource_manager;
+    load_registry(resources);
+    let io = resources.resource_io();
+    let load = async {
+        let (scripts, types) =
+            (engine.serialization_context.clone(), engine.dyn_type_constructors.clone());
+        let (loader, _) =
+            SceneLoader::from_file(path, io.as_ref(), scripts, types, resources.clone())
+                .await
+                .map_err(|cause| cause.to_string())?;
+        Ok(loader.finish().await)
+    };
+    // The engine indexes its pools with whatever handles the file has.
+    let loaded = catch_unwind(AssertUnwindSafe(|| block_on(load)))
+        .unwrap_or_else(|_| Err("its nodes do not fit together".to_owned()));
+    loaded.map_err(|cause| LoadError { kind: "Fyrox scene", cause })
+}
+
+/// Loads a prefab, or a glTF or FBX model.
+pub fn load_model(resources: &ResourceManager, path: &Path) -> Result<ModelResource, LoadError> {
+    load_registry(resources);
+    let error = |cause: String| LoadError { kind: "prefab or model", cause };
+    let request = resources
+        .try_request::<Model>(path)
+        .ok_or_else(|| error("use .rgs, .glb, .gltf or .fbx".into()))?;
+    block_on(request).map_err(|cause| error(cause.to_string()))
+}
+
+fn load_registry(resources: &ResourceManager) {
+    if !resources.registry_is_loaded() {
+        resources.update_or_load_registry();
+    }
+}

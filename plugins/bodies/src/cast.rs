@@ -1,0 +1,144 @@
+//! Casts that find the nearest solid thing. The engine's own report sensors, ignore the body
+//! that they are told to exclude, and pass their filter flags to Rapier one bit out.
+
+use fyrox::{
+    core::{
+        algebra::{Isometry3, Point3, Vector3},
+        pool::Handle,
+    },
+    graph::SceneGraph,
+    scene::{
+        collider::{Collider, InteractionGroups},
+        graph::{
+            Graph,
+            physics::{Intersection, QueryFilter, QueryResultsStorage, RayCastOptions},
+        },
+        node::Node,
+    },
+};
+use rapier3d::parry::shape as shapes;
+use std::cmp::Ordering;
+
+/// Chooses the colliders that a cast can hit. A collider's body is its `parent()`.
+pub type Solid<'a> = &'a dyn Fn(&Collider) -> bool;
+
+/// Where a cast first touched something, in world space.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    /// The rigid body that was hit.
+    pub body: Handle<Node>,
+    /// The point of contact.
+    pub point: Point3<f32>,
+    /// Out of the thing that was hit. Zero for a ray that starts inside it.
+    pub normal: Vector3<f32>,
+    /// Metres travelled before the contact.
+    pub distance: f32,
+}
+
+/// A shape to sweep, centred on its pose.
+#[derive(Clone, Copy, Debug)]
+pub enum Shape {
+    /// A ball of this radius.
+    Ball(f32),
+    /// A capsule along Y.
+    Capsule {
+        /// From tip to tip.
+        height: f32,
+        /// Of its ends and its waist.
+        radius: f32,
+    },
+    /// A box of these full sizes.
+    Box(Vector3<f32>),
+}
+
+struct Nearest<'a> {
+    graph: &'a Graph,
+    solid: Solid<'a>,
+    hit: Option<Hit>,
+}
+
+impl QueryResultsStorage for Nearest<'_> {
+    fn push(&mut self, found: Intersection) -> bool {
+        if self.hit.is_none_or(|hit| found.toi < hit.distance)
+            && let Ok(collider) = self.graph.try_get(found.collider)
+            && !collider.is_sensor()
+            && (self.solid)(collider)
+        {
+            let (point, normal, distance) = (found.position, found.normal, found.toi);
+            self.hit = Some(Hit { body: collider.parent(), point, normal, distance });
+        }
+        true
+    }
+
+    fn clear(&mut self) {}
+
+    fn sort_intersections_by<C: FnMut(&Intersection, &Intersection) -> Ordering>(&mut self, _: C) {}
+}
+
+/// The nearest thing between `from` and `from + travel`.
+pub fn ray(graph: &Graph, from: Point3<f32>, travel: Vector3<f32>, solid: Solid) -> Option<Hit> {
+    if !(from.coords.sum() + travel.norm()).is_finite() {
+        return None;
+    }
+    let options = RayCastOptions {
+        ray_origin: from,
+        ray_direction: travel.try_normalize(1e-9)?,
+        max_len: travel.norm(),
+        groups: InteractionGroups::default(),
+        sort_results: false,
+    };
+    let mut nearest = Nearest { graph, solid, hit: None };
+    graph.physics.cast_ray(options, &mut nearest);
+    nearest.hit
+}
+
+/// The first thing that `shape` meets as it moves by `travel`. Something that it already overlaps
+/// counts only if it would move further in. With no travel, any overlap counts.
+pub fn sweep(
+    graph: &Graph,
+    shape: Shape,
+    from: Isometry3<f32>,
+    travel: Vector3<f32>,
+    solid: Solid,
+) -> Option<Hit> {
+    if !(from.translation.vector.sum() + travel.norm()).is_finite() {
+        return None;
+    }
+    let direction = travel.try_normalize(1e-9);
+    let predicate = |_, collider: &Collider| !collider.is_sensor() && solid(collider);
+    let cast = |shape: &dyn shapes::Shape| {
+        let filter = QueryFilter { predicate: Some(&predicate), ..Default::default() };
+        let along = direction.unwrap_or_else(Vector3::y);
+        graph.physics.cast_shape(
+            graph,
+            shape,
+            &from,
+            &along,
+            travel.norm().max(1e-6),
+            direction.is_none(),
+            filter,
+        )
+    };
+    let (collider, impact) = match shape {
+        Shape::Ball(radius) => cast(&shapes::Ball::new(radius)),
+        Shape::Capsule { height, radius } => {
+            cast(&shapes::Capsule::new_y((height / 2.0 - radius).max(0.0), radius))
+        }
+        Shape::Box(size) => cast(&shapes::Cuboid::new((size / 2.0).into())),
+    }?;
+    let normal = Some(*impact.normal1).filter(|normal| normal.sum().is_finite());
+    Some(Hit {
+        body: graph.try_get_node(collider).ok()?.parent(),
+        point: impact.witness1,
+        normal: normal.unwrap_or_default(),
+        distance: impact.toi,
+    })
+}
+
+/// Whether two colliders are on different bodies, and their groups let them touch.
+pub fn collides(a: &Collider, b: &Collider) -> bool {
+    let (groups, others) = (a.collision_groups(), b.collision_groups());
+    a.parent() != b.parent()
+        && groups.memberships.0 & others.filter.0 != 0
+        && others.memberships.0 & groups.filter.0 != 0
+}

@@ -1,0 +1,21 @@
+//! True poses, casts and masses of rigid bodies: the one home for workarounds to Fyrox's physics.
+//!
+//! Fyrox 1.0.1 passes rotations to and from Rapier through an iterative fit that sometimes fails
+//! above 100°, and keeps the bad result. [`BodiesPlugin`] cures that for every 3D body in every
+//! scene. It also brings global transforms up to date before scripts run, so that they all see the
+//! world as the last step left it.
+
+mod cast;
+mod mass;
+mod native;
+mod plugin;
+mod pose;
+mod tracker;
+
+pub use cast::{Hit, Shape, Solid, collides, ray, sweep};
+pub use mass::{mass, velocity_at};
+pub use plugin::BodiesPlugin;
+pub use pose::{
+    drawn_pose, is_below, lineage, local_pose, parent_transform, pose, rigid_part, set_local_pose,
+    set_pose,
+};

@@ -1,0 +1,102 @@
+//! Runs the tracker before the scripts of each step, and again after them.
+
+use crate::tracker::Tracker;
+use fyrox::{
+    core::{pool::Handle, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
+    graph::SceneGraph,
+    plugin::{Plugin, PluginContext, error::GameResult},
+    scene::{Scene, base::BaseBuilder, graph::Graph, pivot::PivotBuilder},
+    script::{ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
+};
+use std::{collections::HashMap, fmt};
+
+/// Keeps the rotation of every rigid body true. Every game with a Fulcrum plugin needs it once.
+#[derive(Default, Visit, Reflect)]
+#[reflect(non_cloneable)]
+pub struct BodiesPlugin {
+    #[visit(skip)]
+    #[reflect(hidden)]
+    scenes: HashMap<Handle<Scene>, Tracker>,
+}
+
+impl fmt::Debug for BodiesPlugin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("BodiesPlugin")
+    }
+}
+
+impl Plugin for BodiesPlugin {
+    fn update(&mut self, context: &mut PluginContext) -> GameResult {
+        self.scenes.retain(|&scene, _| context.scenes.is_valid_handle(scene));
+        for (handle, scene) in context.scenes.pair_iter_mut().filter(|(_, scene)| *scene.enabled) {
+            let graph = &mut scene.graph;
+            let tracker = self.scenes.entry(handle).or_insert_with(|| {
+                AfterScripts::install(graph);
+                Tracker::new(graph)
+            });
+            tracker.read(graph);
+            tracker.write(graph);
+        }
+        Ok(())
+    }
+}
+
+/// The engine has no hook between scripts and physics. Messages are delivered there, in order, so
+/// one that is passed on often enough comes last.
+#[derive(Default, Clone, Debug, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "ad8a2c32-fca8-4501-b922-b6cf459a8912")]
+struct AfterScripts;
+
+#[derive(Debug, ScriptMessagePayload)]
+struct PassesLeft(u8);
+
+impl AfterScripts {
+    const NODE: &str = "Fulcrum bodies";
+
+    fn install(graph: &mut Graph) {
+        // The script is not registered, so a scene saved in play comes back with the bare node.
+        let node = match graph.find_by_name_from_root(Self::NODE) {
+            Some((node, _)) => node,
+            None => {
+                PivotBuilder::new(BaseBuilder::new().with_name(Self::NODE)).build(graph).to_base()
+            }
+        };
+        if !graph[node].has_script::<Self>() {
+            graph[node].add_script(Self);
+        }
+    }
+}
+
+impl ScriptTrait for AfterScripts {
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        ctx.message_dispatcher.subscribe_to::<PassesLeft>(ctx.handle);
+        Ok(())
+    }
+
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        ctx.message_sender.send_to_target(ctx.handle, PassesLeft(32));
+        Ok(())
+    }
+
+    fn on_message(
+        &mut self,
+        message: &mut dyn ScriptMessagePayload,
+        ctx: &mut ScriptMessageContext,
+    ) -> GameResult {
+        match message.downcast_ref() {
+            Some(PassesLeft(0)) => {
+                let plugin = ctx.plugins.of_type_mut::<BodiesPlugin>();
+                if let Some(tracker) =
+                    plugin.and_then(|plugin| plugin.scenes.get_mut(&ctx.scene_handle))
+                {
+                    tracker.write(&mut ctx.scene.graph);
+                }
+            }
+            Some(PassesLeft(left)) => {
+                ctx.message_sender.send_to_target(ctx.handle, PassesLeft(left - 1))
+            }
+            None => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,167 @@
+//! Keeps the nodes of one scene and Rapier's bodies in agreement.
+
+use crate::{
+    native::{CLOSE_ENOUGH, Native, angle_between},
+    pose::{lineage, local_pose, parent_transform, rigid_part, set_local_pose, set_pose},
+};
+use fyrox::{
+    core::{
+        algebra::{Isometry3, Matrix4, UnitQuaternion},
+        pool::Handle,
+    },
+    graph::SceneGraph,
+    scene::{
+        graph::{Graph, event::GraphEvent},
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
+};
+use std::sync::mpsc::{Receiver, channel};
+
+struct Body {
+    node: Handle<Node>,
+    /// The world transform that Rapier's body stands for. None while Rapier has no such body.
+    synced: Option<Matrix4<f32>>,
+}
+
+pub(crate) struct Tracker {
+    bodies: Vec<Body>,
+    events: Receiver<GraphEvent>,
+    native: Native,
+    /// Dynamic bodies below other bodies, with their depth and their world pose.
+    nested: Vec<(usize, Handle<Node>, Isometry3<f32>)>,
+}
+
+impl Tracker {
+    pub fn new(graph: &mut Graph) -> Self {
+        let (sender, events) = channel();
+        graph.event_broadcaster.subscribe(sender);
+        let bodies = graph.pair_iter().filter(|(_, node)| node.cast::<RigidBody>().is_some());
+        Self {
+            bodies: bodies.map(|(node, _)| Body { node, synced: None }).collect(),
+            events,
+            native: Native::default(),
+            nested: Vec::new(),
+        }
+    }
+
+    /// After physics: mends the rotations that the engine misread, and updates global transforms.
+    pub fn read(&mut self, graph: &mut Graph) {
+        let seconds = graph.physics.integration_parameters.dt.unwrap_or(0.0);
+        self.native.swap(graph);
+        for body in &mut self.bodies {
+            let Some(before) = body.synced else { continue };
+            let Some(local) = true_local_pose(&mut self.native, graph, body.node, &before, seconds)
+            else {
+                continue;
+            };
+            if angle_between(&local.rotation, &local_pose(graph, body.node).rotation) > CLOSE_ENOUGH
+            {
+                set_local_pose(graph, body.node, local);
+            }
+            let world =
+                parent_transform(graph, body.node) * graph[body.node].local_transform().matrix();
+            body.synced = Some(world);
+            let mut above = lineage(graph, body.node).skip(1);
+            if is_dynamic(graph, body.node) && above.any(|node| node.cast::<RigidBody>().is_some())
+            {
+                self.nested.push((
+                    lineage(graph, body.node).count(),
+                    body.node,
+                    rigid_part(&world),
+                ));
+            }
+        }
+        // Physics has moved a nested body already. Its parent's motion must not move it again.
+        self.nested.sort_unstable_by_key(|&(depth, ..)| depth);
+        for (_, node, world) in self.nested.drain(..) {
+            refresh(graph, node);
+            set_pose(graph, node, world);
+            refresh(graph, node);
+            if let Some(body) = self.bodies.iter_mut().find(|body| body.node == node) {
+                body.synced = Some(graph[node].global_transform());
+            }
+        }
+        self.native.swap(graph);
+    }
+
+    /// Before physics: gives Rapier the pose of every body that is new or was moved by hand.
+    pub fn write(&mut self, graph: &mut Graph) {
+        for event in self.events.try_iter() {
+            match event {
+                GraphEvent::Added(node) if graph.try_get_of_type::<RigidBody>(node).is_ok() => {
+                    self.bodies.push(Body { node, synced: None });
+                }
+                _ => {}
+            }
+        }
+        self.native.swap(graph);
+        self.bodies.retain_mut(|body| {
+            refresh(graph, body.node);
+            let Ok(node) = graph.try_get_mut_of_type::<RigidBody>(body.node) else {
+                return false;
+            };
+            let drawn = node.is_globally_enabled().then(|| node.global_transform());
+            if drawn.is_some() && drawn != body.synced {
+                if body.synced.is_none() {
+                    self.native.create(node);
+                } else if node.is_sleeping() {
+                    node.wake_up();
+                }
+                self.native.write(node);
+            }
+            body.synced = drawn;
+            true
+        });
+        self.native.swap(graph);
+    }
+}
+
+fn is_dynamic(graph: &Graph, node: Handle<Node>) -> bool {
+    graph
+        .try_get_of_type::<RigidBody>(node)
+        .is_ok_and(|body| body.body_type() == RigidBodyType::Dynamic)
+}
+
+/// Where physics left a body, in its parent's space. None if it did not move, or if something
+/// else has moved its node since.
+fn true_local_pose(
+    native: &mut Native,
+    graph: &mut Graph,
+    node: Handle<Node>,
+    before: &Matrix4<f32>,
+    seconds: f32,
+) -> Option<Isometry3<f32>> {
+    if graph.try_get_of_type::<RigidBody>(node).ok()?.body_type() == RigidBodyType::Static {
+        return None;
+    }
+    let (parent, stored) = (parent_transform(graph, node), local_pose(graph, node));
+    let body = graph.try_get_mut_of_type::<RigidBody>(node).ok()?;
+    if !body.is_globally_enabled() || parent * body.local_transform().matrix() == *before {
+        return None;
+    }
+    let expected =
+        UnitQuaternion::from_scaled_axis(body.ang_vel() * seconds) * rigid_part(before).rotation;
+    let world = expected * native.read(body, expected.to_homogeneous()).rotation;
+    // The engine's reading is repeatable, so a pose that differs from it was set by someone else.
+    let rotation = rigid_part(&parent).rotation.inverse() * world;
+    (native.read(body, parent) == stored).then_some(Isometry3::from_parts(
+        stored.translation,
+        UnitQuaternion::new_normalize(*rotation),
+    ))
+}
+
+/// Updates the global state of `node`, from its highest ancestor that is out of date.
+fn refresh(graph: &mut Graph, node: Handle<Node>) {
+    let stale = lineage(graph, node).filter(|node| {
+        let (transform, enabled) =
+            graph.try_get_node(node.parent()).map_or((Matrix4::identity(), true), |parent| {
+                (parent.global_transform(), parent.is_globally_enabled())
+            });
+        transform * node.local_transform().matrix() != node.global_transform()
+            || (enabled && node.is_enabled()) != node.is_globally_enabled()
+    });
+    if let Some(highest) = stale.last().map(|node| node.handle()) {
+        graph.update_hierarchical_data_for_descendants(highest);
+    }
+}

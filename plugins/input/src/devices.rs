@@ -1,0 +1,246 @@
+//! The raw state of every device, and the making of a frame from it.
+
+use crate::{
+    Action, Control, Device, Frame, Settings, Stick, Tracking,
+    tracking::{Toggle, centring},
+};
+use fulcrum_protocol::{Feedback, Squeeze};
+use nalgebra::{Isometry3, Vector2};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+use strum::{EnumCount, IntoEnumIterator};
+
+/// Presses of one action that can wait for a step. Any more would play out long after they were made.
+const WAITING_PRESSES: u8 = 3;
+
+/// The devices of one game. Clones share them, and can be sent to other threads.
+#[derive(Clone, Debug, Default)]
+pub struct Input(Arc<Mutex<Devices>>);
+
+impl Input {
+    /// Devices that go through `settings`.
+    pub fn new(settings: Settings) -> Self {
+        Self(Arc::new(Mutex::new(Devices { settings, ..Devices::default() })))
+    }
+
+    /// Takes the devices for a moment.
+    pub fn lock(&self) -> MutexGuard<'_, Devices> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// What every device is doing now, and what it has done since the last frame was taken.
+#[derive(Debug, Default)]
+pub struct Devices {
+    /// The bindings and preferences in force.
+    pub settings: Settings,
+    /// The head and controllers in the headset's own space, whose origin is on the floor.
+    pub tracking: Tracking,
+    /// The controllers' sticks: the one that walks, then the one that turns.
+    pub controller_sticks: [Vector2<f32>; 2],
+    /// Whether the pad in use has one stick only.
+    pub pad_has_one_stick: bool,
+    controls: BTreeMap<Control, Squeeze>,
+    /// The actions that controllers hold directly, with no binding.
+    direct: [bool; Action::COUNT],
+    presses: [u8; Action::COUNT],
+    mouse: Vector2<f32>,
+    pad_sticks: [Vector2<f32>; 2],
+    unfocused: bool,
+    device: Device,
+    centring: Isometry3<f32>,
+    has_been_centred: bool,
+    toggles: [Toggle; 2],
+    last_tracking: Tracking,
+    rumble: Option<Feedback>,
+    haptics: [Option<Feedback>; 2],
+}
+
+impl Devices {
+    /// Sets a key or button to 0 or 1, or a trigger to anything between.
+    pub fn set(&mut self, control: Control, value: f32) {
+        if self.unfocused || !self.controls.entry(control).or_default().update(value) {
+            return;
+        }
+        self.device = if control.is_on_pad() { Device::Pad } else { Device::Mouse };
+        for action in Action::iter() {
+            if self.settings.controls(action).contains(&control) {
+                self.press(action);
+            }
+        }
+    }
+
+    /// Holds or releases an action directly, for a device that has its own bindings.
+    pub fn set_action(&mut self, action: Action, is_held: bool) {
+        if !std::mem::replace(&mut self.direct[action as usize], is_held) && is_held {
+            self.press(action);
+        }
+    }
+
+    /// Releases every action that was held directly.
+    pub fn release_actions(&mut self) {
+        self.direct = Default::default();
+    }
+
+    /// Presses and releases an action.
+    pub fn press(&mut self, action: Action) {
+        // However many events announce a recentre, it is one.
+        let limit = if action == Action::Recentre { 1 } else { WAITING_PRESSES };
+        self.presses[action as usize] = (self.presses[action as usize] + 1).min(limit);
+    }
+
+    /// Adds mouse motion, in counts to the right and down.
+    pub fn move_mouse(&mut self, counts: Vector2<f32>) {
+        if !self.unfocused && counts.norm().is_finite() && counts != Vector2::zeros() {
+            self.mouse += counts;
+            self.device = Device::Mouse;
+        }
+    }
+
+    /// Sets a pad's stick, as `[right, up]` before any dead zone.
+    pub fn set_stick(&mut self, stick: Stick, value: Vector2<f32>) {
+        self.pad_sticks[stick as usize] = value;
+        if value.norm() > 0.5 {
+            self.device = Device::Pad;
+        }
+    }
+
+    /// Releases everything on the pad, as when it drops out.
+    pub fn release_pad(&mut self) {
+        self.controls.retain(|control, _| !control.is_on_pad());
+        self.pad_sticks = Default::default();
+    }
+
+    /// Releases every key and mouse button.
+    pub fn release_keys(&mut self) {
+        self.controls.retain(|control, _| control.is_on_pad());
+    }
+
+    /// Without focus, input is ignored. Losing it releases everything.
+    pub fn set_focus(&mut self, focused: bool) {
+        if !focused {
+            self.controls.clear();
+        }
+        self.unfocused = !focused;
+    }
+
+    /// From the headset's own space to the play space.
+    pub fn centring(&self) -> Isometry3<f32> {
+        self.centring
+    }
+
+    /// Asks for a pulse: in the hand's controller if it has one, else in the pad if that is in use.
+    pub fn pulse(&mut self, pulse: Feedback) {
+        let slot = match self.tracking.controllers[pulse.side as usize] {
+            Some(_) if self.device != Device::Pad => &mut self.haptics[pulse.side as usize],
+            _ if self.device == Device::Pad && self.settings.pad.rumble => &mut self.rumble,
+            _ => return,
+        };
+        if slot.is_none_or(|waiting| waiting.strength <= pulse.strength) {
+            *slot = Some(pulse);
+        }
+    }
+
+    /// The strongest pulse that the pad has yet to play.
+    pub fn take_rumble(&mut self) -> Option<Feedback> {
+        self.rumble.take()
+    }
+
+    /// The strongest pulse that each controller has yet to play.
+    pub fn take_haptics(&mut self) -> [Option<Feedback>; 2] {
+        std::mem::take(&mut self.haptics)
+    }
+
+    /// The input for one step. Motion and presses are handed out once.
+    pub fn take_frame(&mut self) -> Frame {
+        let mut frame = Frame {
+            focused: !self.unfocused,
+            has_one_stick: self.pad_has_one_stick,
+            ..Frame::default()
+        };
+        let mouse = std::mem::take(&mut self.mouse);
+        if self.unfocused {
+            self.presses
+                .iter_mut()
+                .zip(Action::iter())
+                .filter(|(_, action)| *action != Action::Recentre)
+                .for_each(|(presses, _)| *presses = 0);
+        } else {
+            self.read_actions(&mut frame);
+            let dead_zone = self.settings.pad.dead_zone;
+            let [walk, look] = [0, 1].map(|stick| {
+                without_dead_zone(self.pad_sticks[stick], dead_zone)
+                    + finite(self.controller_sticks[stick])
+            });
+            let keys = Vector2::new(
+                frame.axis(Action::Left, Action::Right),
+                frame.axis(Action::Back, Action::Forward),
+            );
+            frame.movement = (walk + keys).cap_magnitude(1.0);
+            frame.stick = look.cap_magnitude(1.0);
+            frame.pointer = Vector2::new(mouse.x, -mouse.y) * self.settings.mouse.sensitivity;
+        }
+        self.read_tracking(&mut frame);
+        frame.device = self.device;
+        frame
+    }
+
+    fn read_actions(&mut self, frame: &mut Frame) {
+        for action in Action::iter() {
+            let is_down = |control| {
+                self.controls.get(control).is_some_and(|control: &Squeeze| control.is_closed())
+            };
+            let is_held =
+                self.direct[action as usize] || self.settings.controls(action).iter().any(is_down);
+            let presses = &mut self.presses[action as usize];
+            frame.held |= u32::from(is_held) << action as u32;
+            frame.pressed |= u32::from(*presses > 0) << action as u32;
+            *presses = presses.saturating_sub(1);
+        }
+    }
+
+    fn read_tracking(&mut self, frame: &mut Frame) {
+        let seated = self.settings.vr.seated;
+        if let Some(head) = self.tracking.moved(&Isometry3::identity()).head
+            && (frame.was_pressed(Action::Recentre) || (seated && !self.has_been_centred))
+        {
+            (self.centring, self.has_been_centred, frame.recentred) =
+                (centring(&head, seated), true, true);
+        }
+        frame.tracking = self.tracking.moved(&self.centring);
+        // A head that is lost for a moment stays where it was.
+        frame.tracking.head = frame
+            .tracking
+            .head
+            .or(self.last_tracking.head.filter(|_| self.tracking.head.is_some()));
+        for (side, controller) in frame.tracking.controllers.iter_mut().enumerate() {
+            let Some(controller) = controller else { continue };
+            if self.unfocused {
+                (controller.pose, controller.aim) = (None, None);
+            } else if controller.grip.max(controller.trigger) > 0.6 {
+                self.device = Device::Controllers;
+            }
+            if controller.is_simple || self.settings.vr.toggle_grip {
+                controller.grip = self.toggles[side].update(controller.grip);
+            }
+        }
+        self.last_tracking = frame.tracking;
+    }
+}
+
+fn finite(stick: Vector2<f32>) -> Vector2<f32> {
+    if stick.norm().is_finite() { stick } else { Vector2::zeros() }
+}
+
+/// A radial dead zone. The lost travel is made up by twice its radius, so that there is no jump at
+/// its edge and a stick pushed halfway still reads a half.
+fn without_dead_zone(stick: Vector2<f32>, radius: f32) -> Vector2<f32> {
+    let length = stick.norm();
+    if length.is_finite() && length > radius {
+        stick * (2.0 * (length - radius)).min(length).min(1.0) / length
+    } else {
+        Vector2::zeros()
+    }
+}

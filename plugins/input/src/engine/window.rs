@@ -1,0 +1,101 @@
+//! The mouse and keyboard, read from window events. The engine's `InputState` drops mouse motion,
+//! and numbers buttons differently on each system.
+
+use crate::{Action, Control, Devices, Key, MouseButton};
+use fyrox::{
+    core::algebra::Vector2,
+    engine::GraphicsContext,
+    event::{self, DeviceEvent, Event, WindowEvent},
+    keyboard::PhysicalKey,
+    window::CursorGrabMode,
+};
+
+#[derive(Debug, Default)]
+pub(super) struct Window {
+    has_mouse: bool,
+    /// Whether to take the mouse as soon as the window has the focus.
+    wants_mouse: bool,
+}
+
+impl Window {
+    pub fn has_mouse(&self) -> bool {
+        self.has_mouse
+    }
+
+    pub fn open(&mut self, graphics: &GraphicsContext) {
+        self.wants_mouse = true;
+        if matches!(graphics, GraphicsContext::Initialized(graphics) if graphics.window.has_focus())
+        {
+            self.capture(graphics, true);
+        }
+    }
+
+    pub fn handle(&mut self, event: &Event<()>, graphics: &GraphicsContext, devices: &mut Devices) {
+        match event {
+            Event::DeviceEvent { event: DeviceEvent::MouseMotion { delta }, .. }
+                if self.has_mouse =>
+            {
+                devices.move_mouse(Vector2::new(delta.0 as f32, delta.1 as f32));
+            }
+            Event::WindowEvent { event, .. } => self.handle_window(event, graphics, devices),
+            _ => {}
+        }
+    }
+
+    fn handle_window(
+        &mut self,
+        event: &WindowEvent,
+        graphics: &GraphicsContext,
+        devices: &mut Devices,
+    ) {
+        match event {
+            WindowEvent::Focused(focused) => {
+                // With a headset on, the focus that counts is its session's.
+                if devices.tracking.head.is_none() {
+                    devices.set_focus(*focused);
+                }
+                devices.release_keys();
+                self.capture(graphics, *focused && self.wants_mouse);
+            }
+            // A window that regains the focus is told of keys that went down elsewhere.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
+                let PhysicalKey::Code(code) = event.physical_key else { return };
+                let Some(control) = Key::at(code).map(Control::Key) else { return };
+                if event.state.is_pressed()
+                    && devices.settings.controls(Action::Menu).contains(&control)
+                {
+                    devices.release_keys();
+                    self.capture(graphics, false);
+                }
+                devices.set(control, event.state.is_pressed().into());
+            }
+            WindowEvent::MouseInput { state, .. } if !self.has_mouse => {
+                self.capture(graphics, state.is_pressed())
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                let button = match button {
+                    event::MouseButton::Left => MouseButton::Left,
+                    event::MouseButton::Right => MouseButton::Right,
+                    event::MouseButton::Middle => MouseButton::Middle,
+                    event::MouseButton::Back => MouseButton::Back,
+                    event::MouseButton::Forward => MouseButton::Forward,
+                    event::MouseButton::Other(_) => return,
+                };
+                devices.set(Control::Mouse(button), state.is_pressed().into());
+            }
+            _ => {}
+        }
+    }
+
+    fn capture(&mut self, graphics: &GraphicsContext, wanted: bool) {
+        let GraphicsContext::Initialized(graphics) = graphics else { return };
+        let grab = |mode| graphics.window.set_cursor_grab(mode).is_ok();
+        // Wayland can lock the cursor, X11 can only confine it, and Windows does both.
+        self.has_mouse = wanted && (grab(CursorGrabMode::Locked) || grab(CursorGrabMode::Confined));
+        if !self.has_mouse {
+            grab(CursorGrabMode::None);
+        }
+        self.wants_mouse &= !self.has_mouse;
+        graphics.window.set_cursor_visible(!self.has_mouse);
+    }
+}

@@ -1,0 +1,207 @@
+//! A control that turns: a lever, a switch, a wheel or a knob.
+
+use super::{LOCK, VALUE, advance, check_parts, describe, give_feedback, mean};
+use crate::{Spring, Travel, Tuning};
+use fulcrum_bodies::{local_pose, set_local_pose};
+use fulcrum_protocol::{
+    Holdable, Inputs, Mechanism, Motion, Outlet, Step, Wire, mechanism, prelude::*,
+};
+use fulcrum_turning::Turning;
+use fyrox::scene::sound::Sound;
+use strum_macros::{AsRefStr, EnumString, VariantNames};
+
+/// How a hand takes and turns a [`Lever`].
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Visit,
+    Reflect,
+    TypeUuidProvider,
+    AsRefStr,
+    EnumString,
+    VariantNames,
+)]
+#[type_uuid(id = "cffc311d-ee6d-4b1a-992c-23346084a55a")]
+#[non_exhaustive]
+pub enum Style {
+    /// By its handle.
+    #[default]
+    Arm,
+    /// Anywhere on the circle that its handle is on.
+    Wheel,
+    /// By its handle, with a twist of the wrist as well as by circling.
+    Knob,
+}
+
+mechanism! {
+    /// Turns about an axis under a hand, between two limits, and sends its value from 0 to 1.
+    #[type_uuid(id = "c6725547-e49b-481f-8de6-fc6847eded26")]
+    pub struct Lever;
+    settings {
+        /// What it drives. Each target gets 0 at the lower limit and 1 at the upper.
+        targets: Vec<Wire> = Vec::new(),
+        /// The lower limit, in degrees from the pose that it has in the editor.
+        #[reflect(step = 5.0, precision = 1)]
+        min: f32 = -45.0,
+        /// The upper limit, in degrees. The range may be many turns.
+        #[reflect(step = 5.0, precision = 1)]
+        max: f32 = 45.0,
+        /// Where it is when the level starts, in degrees.
+        #[reflect(step = 5.0, precision = 1)]
+        start: f32 = 0.0,
+        /// What it turns about, in the part's own space. Reverse it to swap the ends.
+        axis: Vector3<f32> = Vector3::x(),
+        /// The node that turns, about its own origin. Unassigned, it is this node.
+        part: Handle<Node> = Handle::NONE,
+        /// A node below the part, where a hand takes it. For a wheel, any point of the rim.
+        handle: Handle<Node> = Handle::NONE,
+        /// Arm: taken by the handle. Wheel: anywhere on the rim. Knob: turned by the wrist too.
+        style: Style = Style::Arm,
+        /// Metres from the handle within which a hand takes it. Too large, and it steals from its neighbours.
+        #[reflect(min_value = 0.01, max_value = 1.0, step = 0.01)]
+        reach: f32 = 0.1,
+        /// Degrees of a hand's travel past a limit that must be undone before it moves back. Too much feels stuck.
+        #[reflect(min_value = 0.0, max_value = 90.0, step = 1.0)]
+        overtravel: f32 = 5.0,
+        /// The angles, in degrees, at which it clicks into place.
+        detents: Vec<f32> = Vec::new(),
+        /// Degrees from a detent at which it is caught. Keep it under a third of their spacing.
+        #[reflect(min_value = 0.0, max_value = 45.0, step = 0.5)]
+        detent_width: f32 = 3.0,
+        /// Where it goes when it is let go.
+        spring: Spring = Spring::Off,
+        /// The angle that a ToValue spring returns it to, in degrees.
+        #[reflect(step = 5.0, precision = 1)]
+        spring_value: f32 = 0.0,
+        /// Seconds that the spring takes to close two thirds of the gap.
+        #[reflect(min_value = 0.0, max_value = 10.0, step = 0.05)]
+        spring_time: f32 = 0.1,
+        /// Seconds by which it trails the hand. 0.1 feels heavy, and 0.5 feels broken.
+        #[reflect(min_value = 0.0, max_value = 2.0, step = 0.02)]
+        weight: f32 = 0.0,
+        /// Seconds that it keeps turning for after it is let go. At 0 it stops dead.
+        #[reflect(min_value = 0.0, max_value = 10.0, step = 0.1)]
+        coast: f32 = 0.0,
+        /// Whether hands cannot move it. A wire into its "lock" input overrides this.
+        locked: bool = false,
+        /// Metres that a tracked hand may stray before it loses its hold. At 0 it never does.
+        #[reflect(min_value = 0.0, max_value = 2.0, step = 0.05)]
+        breakaway: f32 = 0.0,
+        /// Played at each detent.
+        click_sound: Handle<Sound> = Handle::NONE,
+        /// Played when it meets a limit.
+        stop_sound: Handle<Sound> = Handle::NONE,
+    }
+    saved {
+        rest: Option<UnitQuaternion<f32>>,
+        value: Option<f32>,
+    }
+    runtime {
+        #[component(include)]
+        holdable: Holdable,
+        travel: Travel,
+        outlet: Outlet,
+    }
+}
+
+impl Lever {
+    /// Degrees from the rest pose, positive by the right-hand rule about the axis.
+    pub fn value(&self) -> f32 {
+        self.travel.value()
+    }
+
+    /// Its value from 0 at the lower limit to 1 at the upper.
+    pub fn normalized(&self) -> f32 {
+        self.travel.normalized(&self.tuning())
+    }
+
+    /// Puts it at an angle. A hand goes on from there.
+    pub fn set_value(&mut self, degrees: f32) {
+        self.travel = Travel::at(degrees, &self.tuning());
+        self.value = Some(self.travel.value());
+    }
+
+    fn tuning(&self) -> Tuning<'_> {
+        Tuning {
+            min: *self.min,
+            max: *self.max,
+            overtravel: *self.overtravel,
+            detents: &self.detents,
+            detent_width: *self.detent_width,
+            spring: *self.spring,
+            spring_value: *self.spring_value,
+            spring_time: *self.spring_time,
+            weight: *self.weight,
+            coast: *self.coast,
+        }
+    }
+
+    fn hand_motion(&self, graph: &Graph) -> Option<f64> {
+        let (geometry, motions) = self.holdable.motions(graph);
+        let turning = Turning {
+            axis: geometry.axis,
+            radius: geometry.arm(geometry.handle).norm(),
+            wrist: *self.style == Style::Knob,
+        };
+        mean(&self.holdable, motions.map(|(_, [from, to])| turning.degrees(&from, &to)))
+    }
+}
+
+impl Mechanism for Lever {
+    const NAME: &str = "Lever";
+    const INPUTS: &[&str] = &[VALUE, LOCK];
+
+    fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
+        self.tuning().check()?;
+        check_parts(graph, node, *self.part, *self.handle, *self.axis)
+    }
+
+    fn start(&mut self, step: &mut Step) {
+        let (verb, motion) = match *self.style {
+            Style::Arm => ("Pull", Motion::Swing),
+            Style::Wheel => ("Turn", Motion::Swing),
+            Style::Knob => ("Turn", Motion::Twist),
+        };
+        self.holdable = Holdable {
+            verb,
+            motion,
+            axis: *self.axis,
+            has_rim: *self.style == Style::Wheel,
+            ..Holdable::default()
+        };
+        describe(&mut self.holdable, step, *self.part, *self.handle, *self.reach, *self.breakaway);
+        self.rest.get_or_insert(local_pose(step.graph, self.holdable.part).rotation);
+        self.set_value(self.value.unwrap_or(*self.start));
+        self.outlet = Outlet::connect(step, &self.targets);
+    }
+
+    fn is_busy(&self) -> bool {
+        self.travel.is_moving()
+    }
+
+    fn run(&mut self, step: &mut Step, inputs: &Inputs) {
+        let mut travel = self.travel;
+        let felt = advance(
+            &mut travel,
+            &self.tuning(),
+            step,
+            inputs,
+            *self.locked,
+            self.hand_motion(step.graph),
+        );
+        (self.travel, self.value) = (travel, Some(travel.value()));
+
+        let mut pose = local_pose(step.graph, self.holdable.part);
+        let turn =
+            UnitQuaternion::from_scaled_axis(self.axis.normalize() * self.value().to_radians());
+        pose.rotation = self.rest.unwrap_or_default() * turn;
+        set_local_pose(step.graph, self.holdable.part, pose);
+        give_feedback(felt, &self.holdable, step, *self.click_sound, *self.stop_sound);
+        let normalized = self.normalized();
+        self.outlet.send(step, &self.targets, normalized);
+    }
+}

@@ -1,0 +1,170 @@
+//! A control that slides: a fader, a bolt or a drawer.
+
+use super::{LOCK, VALUE, advance, check_parts, describe, give_feedback, mean};
+use crate::{Spring, Travel, Tuning};
+use fulcrum_bodies::{local_pose, parent_transform, set_local_pose};
+use fulcrum_protocol::{
+    Holdable, Inputs, Mechanism, Motion, Outlet, Step, Wire, mechanism, prelude::*,
+};
+use fyrox::scene::sound::Sound;
+
+mechanism! {
+    /// Slides along an axis under a hand, between two limits, and sends its value from 0 to 1.
+    #[type_uuid(id = "99b4f5c2-0c0c-44b8-a043-45a6557095f8")]
+    pub struct Slider;
+    settings {
+        /// What it drives. Each target gets 0 at the lower limit and 1 at the upper.
+        targets: Vec<Wire> = Vec::new(),
+        /// The lower limit, in world metres from the place that it has in the editor.
+        #[reflect(step = 0.01)]
+        min: f32 = 0.0,
+        /// The upper limit, in world metres.
+        #[reflect(step = 0.01)]
+        max: f32 = 0.3,
+        /// Where it is when the level starts, in metres.
+        #[reflect(step = 0.01)]
+        start: f32 = 0.0,
+        /// What it slides along, in the part's own space.
+        axis: Vector3<f32> = Vector3::z(),
+        /// The node that slides. Unassigned, it is this node.
+        part: Handle<Node> = Handle::NONE,
+        /// A node below the part, where a hand takes it.
+        handle: Handle<Node> = Handle::NONE,
+        /// Metres from the handle within which a hand takes it. Too large, and it steals from its neighbours.
+        #[reflect(min_value = 0.01, max_value = 1.0, step = 0.01)]
+        reach: f32 = 0.1,
+        /// Metres of a hand's travel past a limit that must be undone before it moves back. Too much feels stuck.
+        #[reflect(min_value = 0.0, max_value = 0.5, step = 0.01)]
+        overtravel: f32 = 0.02,
+        /// The places, in metres, at which it clicks.
+        detents: Vec<f32> = Vec::new(),
+        /// Metres from a detent at which it is caught. Keep it under a third of their spacing.
+        #[reflect(min_value = 0.0, max_value = 0.2, step = 0.005)]
+        detent_width: f32 = 0.01,
+        /// Where it goes when it is let go.
+        spring: Spring = Spring::Off,
+        /// The place that a ToValue spring returns it to, in metres.
+        #[reflect(step = 0.01)]
+        spring_value: f32 = 0.0,
+        /// Seconds that the spring takes to close two thirds of the gap.
+        #[reflect(min_value = 0.0, max_value = 10.0, step = 0.05)]
+        spring_time: f32 = 0.1,
+        /// Seconds by which it trails the hand. 0.1 feels heavy, and 0.5 feels broken.
+        #[reflect(min_value = 0.0, max_value = 2.0, step = 0.02)]
+        weight: f32 = 0.0,
+        /// Seconds that it keeps sliding for after it is let go. At 0 it stops dead.
+        #[reflect(min_value = 0.0, max_value = 10.0, step = 0.1)]
+        coast: f32 = 0.0,
+        /// Whether hands cannot move it. A wire into its "lock" input overrides this.
+        locked: bool = false,
+        /// Metres that a tracked hand may stray before it loses its hold. At 0 it never does.
+        #[reflect(min_value = 0.0, max_value = 2.0, step = 0.05)]
+        breakaway: f32 = 0.0,
+        /// Played at each detent.
+        click_sound: Handle<Sound> = Handle::NONE,
+        /// Played when it meets a limit.
+        stop_sound: Handle<Sound> = Handle::NONE,
+    }
+    saved {
+        rest: Option<Vector3<f32>>,
+        value: Option<f32>,
+    }
+    runtime {
+        #[component(include)]
+        holdable: Holdable,
+        travel: Travel,
+        outlet: Outlet,
+    }
+}
+
+impl Slider {
+    /// World metres along the axis from the rest pose.
+    pub fn value(&self) -> f32 {
+        self.travel.value()
+    }
+
+    /// Its value from 0 at the lower limit to 1 at the upper.
+    pub fn normalized(&self) -> f32 {
+        self.travel.normalized(&self.tuning())
+    }
+
+    /// Puts it at a place. A hand goes on from there.
+    pub fn set_value(&mut self, metres: f32) {
+        self.travel = Travel::at(metres, &self.tuning());
+        self.value = Some(self.travel.value());
+    }
+
+    fn tuning(&self) -> Tuning<'_> {
+        Tuning {
+            min: *self.min,
+            max: *self.max,
+            overtravel: *self.overtravel,
+            detents: &self.detents,
+            detent_width: *self.detent_width,
+            spring: *self.spring,
+            spring_value: *self.spring_value,
+            spring_time: *self.spring_time,
+            weight: *self.weight,
+            coast: *self.coast,
+        }
+    }
+
+    fn hand_motion(&self, graph: &Graph) -> Option<f64> {
+        let (geometry, motions) = self.holdable.motions(graph);
+        mean(
+            &self.holdable,
+            motions.map(|(_, [from, to])| {
+                (to.translation.vector - from.translation.vector).dot(&geometry.axis).into()
+            }),
+        )
+    }
+}
+
+impl Mechanism for Slider {
+    const NAME: &str = "Slider";
+    const INPUTS: &[&str] = &[VALUE, LOCK];
+
+    fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
+        self.tuning().check()?;
+        check_parts(graph, node, *self.part, *self.handle, *self.axis)
+    }
+
+    fn start(&mut self, step: &mut Step) {
+        self.holdable = Holdable {
+            verb: "Slide",
+            motion: Motion::Slide,
+            axis: *self.axis,
+            ..Holdable::default()
+        };
+        describe(&mut self.holdable, step, *self.part, *self.handle, *self.reach, *self.breakaway);
+        self.rest.get_or_insert(local_pose(step.graph, self.holdable.part).translation.vector);
+        self.set_value(self.value.unwrap_or(*self.start));
+        self.outlet = Outlet::connect(step, &self.targets);
+    }
+
+    fn is_busy(&self) -> bool {
+        self.travel.is_moving()
+    }
+
+    fn run(&mut self, step: &mut Step, inputs: &Inputs) {
+        let mut travel = self.travel;
+        let felt = advance(
+            &mut travel,
+            &self.tuning(),
+            step,
+            inputs,
+            *self.locked,
+            self.hand_motion(step.graph),
+        );
+        (self.travel, self.value) = (travel, Some(travel.value()));
+
+        let (part, axis) = (self.holdable.part, self.holdable.axis_in_parent(step.graph));
+        let scale = parent_transform(step.graph, part).transform_vector(&axis).norm();
+        let mut pose = local_pose(step.graph, part);
+        pose.translation.vector = self.rest.unwrap_or_default() + axis * self.value() / scale;
+        set_local_pose(step.graph, part, pose);
+        give_feedback(felt, &self.holdable, step, *self.click_sound, *self.stop_sound);
+        let normalized = self.normalized();
+        self.outlet.send(step, &self.targets, normalized);
+    }
+}

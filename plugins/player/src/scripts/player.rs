@@ -1,0 +1,506 @@
+//! The player: takes a frame of input, and turns it into grips and an intent.
+
+use super::{
+    PlayerPlugin,
+    aim::Gaze,
+    arc::is_scenery,
+    display::{self, Parts},
+    hud,
+    props::Reached,
+    room::{self, LONGEST_LEAN, level},
+    teleport::Teleport,
+    virtual_hand::{HandControls, VirtualHand},
+};
+use crate::{Rig, level_forward};
+use fulcrum_bodies::{drawn_pose, local_pose, pose, ray, set_local_pose, set_pose};
+use fulcrum_input::{Action, Device, Frame, InputPlugin, Settings};
+use fulcrum_protocol::{
+    Carry, Claim, Feedback, Footing, Grasp, Hand, Holdable, Intent, Motion, PlaySpace, Side,
+    Signal, Step, approach, make_carrier, prelude::*, require,
+};
+
+/// Seconds in which the view clears after a teleport or a fall.
+const BLINK: f32 = 0.25;
+
+/// The player's head and hands. It goes on a rigid body whose origin is the feet. A Walker or a
+/// Flyer on a child of that body moves it.
+#[derive(Clone, Debug, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "f902b7f1-f33f-4600-8e89-3996bc501d56")]
+#[visit(optional)]
+pub struct Player {
+    /// Metres from the eyes within which a mouse or a pad takes things.
+    #[reflect(min_value = 0.5, max_value = 20.0, step = 0.1)]
+    pub range: InheritableVariable<f32>,
+    /// Metres a second at which a mouse or a pad throws something light.
+    #[reflect(min_value = 0.0, max_value = 40.0, step = 0.5)]
+    pub throw_speed: InheritableVariable<f32>,
+    /// The height, in world metres, below which the player has fallen out of the level and goes back to the last checkpoint.
+    #[reflect(step = 5.0)]
+    pub lowest: InheritableVariable<f32>,
+    /// A child of the body that stands for the player's room. It turns when the player does.
+    pub space: InheritableVariable<Handle<Node>>,
+    /// The camera, which is a child of the space.
+    pub head: InheritableVariable<Handle<Node>>,
+    /// The nodes that show the hands, the aim and the comfort effects.
+    pub parts: InheritableVariable<Parts>,
+    #[reflect(hidden)]
+    checkpoint: Option<Vector3<f32>>,
+    #[component(include)]
+    #[visit(skip)]
+    #[reflect(hidden)]
+    play_space: PlaySpace,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    state: State,
+}
+
+#[derive(Clone, Debug, Default)]
+struct State {
+    is_on: bool,
+    rig: Rig,
+    frame: Frame,
+    grasps: [Grasp; 2],
+    /// Each controller's last tracked pose in the play space.
+    hands: [Isometry3<f32>; 2],
+    virtual_hand: VirtualHand,
+    teleport: Teleport,
+    is_grounded: bool,
+    is_flying: bool,
+    both_triggers_were_pulled: bool,
+    blink: f32,
+    fade: f32,
+    vignette: f32,
+}
+
+/// Brings the player back after everything has moved. It is passed on this many more times.
+#[derive(Debug, ScriptMessagePayload)]
+struct Draw(u8);
+
+impl Default for Player {
+    fn default() -> Self {
+        Self {
+            range: 2.5.into(),
+            throw_speed: 8.0.into(),
+            lowest: (-100.0).into(),
+            space: Handle::NONE.into(),
+            head: Handle::NONE.into(),
+            parts: Parts::default().into(),
+            checkpoint: None,
+            play_space: PlaySpace::default(),
+            state: State::default(),
+        }
+    }
+}
+
+impl Player {
+    /// Whether a walker has the feet on the ground.
+    pub fn is_grounded(&self) -> bool {
+        self.state.is_grounded
+    }
+
+    /// Whether a flyer is moving the body.
+    pub fn is_flying(&self) -> bool {
+        self.state.is_flying
+    }
+
+    /// How dark the whole view is, from 0 to 1.
+    pub fn fade(&self) -> f32 {
+        self.state.fade.max(self.state.blink)
+    }
+
+    /// How far the edge of the view is darkened, from 0 to 1.
+    pub fn vignette(&self) -> f32 {
+        self.state.vignette
+    }
+
+    fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
+        Carry::check(graph, node)?;
+        let is_child =
+            |child, parent| graph.try_get_node(child).is_ok_and(|child| child.parent() == parent);
+        require(
+            is_child(*self.space, node) && is_child(*self.head, *self.space),
+            "its space must be its child, and its head a child of that. Assign them.",
+        )
+    }
+
+    fn step(&mut self, step: &mut Step, frame: Frame, settings: &Settings) {
+        let state = &mut self.state;
+        let (body, was_grounded) = (pose(step.graph, step.node), state.is_grounded);
+        let feet = body * Point3::origin();
+        let velocity = step
+            .graph
+            .try_get_of_type::<RigidBody>(step.node)
+            .map(RigidBody::lin_vel)
+            .unwrap_or_default();
+        state.frame = frame;
+        let jumped =
+            state.rig.look(&frame, settings, !state.virtual_hand.has_controls(), step.seconds);
+        if frame.tracking.head.is_some() {
+            let head = body * state.rig.space() * state.rig.head() * Point3::origin();
+            let give;
+            (state.fade, give) = room::head_in_wall(step.graph, feet, state.rig.height(), head);
+            state.rig.shift(body.inverse() * give);
+        } else {
+            state.fade = 0.0;
+        }
+        let space = body * state.rig.space();
+        let head = space * state.rig.head();
+
+        let teleports = settings.vr.teleport && frame.tracking.head.is_some() && !state.is_flying;
+        let mut intent = self.intent(space, head, feet);
+        let destination = if feet.y < *self.lowest {
+            self.checkpoint.map(Point3::from)
+        } else {
+            let pointer = frame
+                .tracking
+                .controllers
+                .iter()
+                .flatten()
+                .find_map(|controller| controller.aim.or(controller.pose));
+            let pointer = (teleports && frame.focused)
+                .then(|| pointer.map_or(head, |pointer| space * pointer));
+            self.state.teleport.update(
+                step.graph,
+                intent.walk.dot(&level_forward(&head)),
+                pointer,
+                self.state.rig.height(),
+            )
+        };
+        if teleports {
+            intent.walk = Vector3::zeros();
+        }
+        // The hands have jumped in the step after the body did.
+        let jumped = jumped || self.state.blink == 1.0;
+        self.work_hands(step, space, head, velocity, jumped);
+
+        let state = &mut self.state;
+        state.blink = (state.blink - step.seconds / BLINK).max(0.0);
+        if let Some(destination) = destination {
+            state.rig.shift(body.inverse() * -std::mem::take(&mut intent.stride));
+            set_pose(
+                step.graph,
+                step.node,
+                Isometry3::from_parts(destination.into(), body.rotation),
+            );
+            if let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(step.node) {
+                body.set_lin_vel(Vector3::zeros());
+            }
+            state.blink = 1.0;
+        } else if !was_grounded && intent.stride.norm() > 1e-3 {
+            let stride = room::free_stride(
+                step.graph,
+                feet,
+                state.rig.height(),
+                std::mem::take(&mut intent.stride),
+            );
+            set_pose(step.graph, step.node, Isometry3::from(stride) * body);
+            state.rig.shift(body.inverse() * -stride);
+        }
+        let is_turning =
+            settings.vr.turning == fulcrum_input::Turning::Smooth && frame.stick.x != 0.0;
+        let motion = (velocity.norm() / 2.2)
+            .max(if is_turning { frame.stick.x.abs() } else { 0.0 })
+            .min(1.0);
+        let wanted =
+            if frame.tracking.head.is_some() { motion * settings.vr.vignette } else { 0.0 };
+        state.vignette += (wanted - state.vignette) * approach(step.seconds, 0.15);
+        (state.is_grounded, state.is_flying) = (false, false);
+        step.send_down(step.node, intent);
+        step.sender.send_to_target(step.node, Draw(12));
+    }
+
+    fn intent(&mut self, space: Isometry3<f32>, head: Isometry3<f32>, feet: Point3<f32>) -> Intent {
+        let state = &mut self.state;
+        let frame = &state.frame;
+        let mut movement = if frame.has_one_stick && state.virtual_hand.has_controls() {
+            Vector2::zeros()
+        } else {
+            frame.movement
+        };
+        // A controller with no stick walks by the trigger of an empty hand, and jumps by both.
+        let pulled = (frame.tracking.controllers.iter().zip(&state.grasps))
+            .filter(|(controller, grasp)| {
+                controller.is_some_and(|it| it.is_simple && it.trigger > 0.6)
+                    && grasp.held().or(grasp.touched()).is_none()
+            })
+            .count();
+        if pulled > 0 && frame.focused {
+            movement = Vector2::y();
+        }
+        let both_pulled =
+            !std::mem::replace(&mut state.both_triggers_were_pulled, pulled == 2) && pulled == 2;
+        let forward = level_forward(&head);
+        Intent {
+            walk: forward * movement.y + forward.cross(&Vector3::y()) * movement.x,
+            rise: frame.axis(Action::Down, Action::Up),
+            jump: frame.was_pressed(Action::Jump) || both_pulled,
+            brake: frame.is_held(Action::Jump),
+            sprint: frame.is_held(Action::Sprint),
+            crouch: frame.is_held(Action::Crouch),
+            toggle_flight: frame.was_pressed(Action::Fly),
+            suspended: !frame.focused,
+            space,
+            head,
+            eye_height: frame.tracking.head.map(|head| head.translation.y),
+            stride: if frame.tracking.head.is_some() {
+                level(head * Point3::origin() - feet)
+            } else {
+                Vector3::zeros()
+            },
+        }
+    }
+
+    fn work_hands(
+        &mut self,
+        step: &Step,
+        space: Isometry3<f32>,
+        head: Isometry3<f32>,
+        velocity: Vector3<f32>,
+        jumped: bool,
+    ) {
+        let state = &mut self.state;
+        let frame = state.frame;
+        for side in Side::BOTH {
+            let (grasp, last_pose) =
+                (&mut state.grasps[side as usize], &mut state.hands[side as usize]);
+            let controller = frame.tracking.controllers[side as usize];
+            *last_pose = controller.and_then(|controller| controller.pose).unwrap_or(*last_pose);
+            let mut hand = Hand::new(step.node, side, space * *last_pose);
+            (hand.jumped, hand.carrier_velocity) = (jumped, velocity);
+            // The virtual hand is the right hand too.
+            match controller
+                .filter(|_| side == Side::Left || state.virtual_hand.grasp.held().is_none())
+            {
+                Some(controller) => {
+                    (hand.tracked, hand.trigger) = (controller.pose.is_some(), controller.trigger);
+                    grasp.update(step, hand, controller.grip);
+                }
+                None => {
+                    grasp.release(step, hand, Some(velocity));
+                    *grasp = Grasp::default();
+                }
+            }
+        }
+        if state.aims_by_gaze() {
+            let mut controls = HandControls {
+                pointer: frame.pointer,
+                stick: if frame.has_one_stick { frame.movement } else { frame.stick },
+                ..HandControls::default()
+            };
+            [controls.grab, controls.trigger, controls.throw, controls.rotate] =
+                [Action::Grab, Action::Use, Action::Throw, Action::Rotate]
+                    .map(|action| frame.is_held(action));
+            let assist = if frame.device == Device::Mouse && frame.tracking.head.is_none() {
+                1.0
+            } else {
+                4.0
+            };
+            state.virtual_hand.update(
+                step,
+                &Gaze { eye: head, range: *self.range, assist },
+                controls,
+                velocity,
+                *self.throw_speed,
+            );
+        } else {
+            state.virtual_hand.let_go(step, Hand::new(step.node, Side::Right, head), None);
+        }
+    }
+
+    fn draw(&mut self, step: &mut Step) {
+        let (graph, parts, fade, state) =
+            (&mut *step.graph, *self.parts, self.fade(), &mut self.state);
+        let lean = level((state.rig.space() * state.rig.head()).translation.vector);
+        state.rig.shift(lean.cap_magnitude(LONGEST_LEAN) - lean);
+        set_local_pose(graph, *self.space, state.rig.space());
+        set_local_pose(graph, *self.head, state.rig.head());
+        let (space, head) = (drawn_pose(graph, *self.space), drawn_pose(graph, *self.head));
+        let virtual_hand = &state.virtual_hand;
+
+        for (side, hand, ring, sense) in [
+            (0, parts.left_hand, parts.left_highlight, -1.0),
+            (1, parts.right_hand, parts.right_highlight, 1.0),
+        ] {
+            let (grasp, controller) = (&state.grasps[side], state.frame.tracking.controllers[side]);
+            let is_virtual = side == 1 && state.aims_by_gaze();
+            let is_on_handle = |node| {
+                Holdable::of(graph, node).is_some_and(|held| {
+                    matches!(
+                        held.motion,
+                        Motion::Swing | Motion::Slide | Motion::Tilt | Motion::Wrench
+                    )
+                })
+            };
+            let virtual_anchor = virtual_hand
+                .grasp
+                .held()
+                .filter(|&node| is_virtual && is_on_handle(node))
+                .and_then(|_| virtual_hand.grasp.anchor(graph));
+            let anchor = virtual_anchor.or(grasp.anchor(graph));
+            let touched = grasp.touched().and_then(|node| {
+                Some((
+                    node,
+                    Holdable::of(graph, node)?
+                        .grip_near(graph, space * state.hands[side] * Point3::origin()),
+                ))
+            });
+            let target = virtual_hand.target.filter(|_| is_virtual).or(touched);
+            let target = target.and_then(|(node, grip)| {
+                Some((
+                    grip,
+                    Holdable::of(graph, node).filter(|it| it.motion != Motion::Worn)?.reach * 0.7,
+                ))
+            });
+
+            let place = anchor.or(controller
+                .filter(|controller| controller.pose.is_some())
+                .map(|_| space * state.hands[side]));
+            display::show(graph, hand, place);
+            if place.is_some() {
+                let squeeze = controller.map_or(0.0, |controller| {
+                    controller.grip.max(controller.trigger).clamp(0.0, 1.0)
+                });
+                display::close_hand(
+                    graph,
+                    hand,
+                    if anchor.is_some() { 0.9 } else { squeeze },
+                    sense,
+                );
+            }
+            display::highlight(graph, ring, &head, target);
+        }
+        let reticle = (state.frame.tracking.head.is_some() && state.aims_by_gaze()).then(|| {
+            // At the depth of what it is on, or the eyes would see it double.
+            let (eye, range) = (head * Point3::origin(), *self.range);
+            let depth = virtual_hand.target.map(|(_, grip)| (grip - eye).norm()).or(ray(
+                graph,
+                eye,
+                head * Vector3::z() * range,
+                &is_scenery,
+            )
+            .map(|hit| hit.distance));
+            let depth = depth.unwrap_or(range);
+            (head * Point3::new(0.0, 0.0, depth), depth * 0.005)
+        });
+        display::highlight(graph, parts.reticle, &head, reticle);
+        parts.show_arc(
+            graph,
+            virtual_hand
+                .arc
+                .map(|arc| (arc, true))
+                .or(state.teleport.aim.map(|(arc, feet)| (arc, feet.is_some()))),
+        );
+        parts.darken(graph, fade, state.vignette);
+    }
+
+    fn prompt(&self, graph: &Graph, settings: &Settings, has_mouse: bool) -> Option<String> {
+        let (hand, device) = (&self.state.virtual_hand, self.state.frame.device);
+        let about = hand
+            .grasp
+            .held()
+            .or(hand.target.map(|(node, _)| node))
+            .and_then(|node| Holdable::of(graph, node));
+        self.state.frame.tracking.head.is_none().then(|| match about {
+            _ if device == Device::Mouse && !has_mouse => "Click to play".into(),
+            Some(holdable) => hud::prompt(holdable, hand.grasp.held().is_some(), device, settings),
+            None => String::new(),
+        })
+    }
+}
+
+impl State {
+    /// Whether the player points with their head, having no controller in use.
+    fn aims_by_gaze(&self) -> bool {
+        let has_controller = self.frame.tracking.controllers.iter().any(Option::is_some);
+        (!has_controller || self.frame.device == Device::Pad)
+            && self.grasps[Side::Right as usize].held().is_none()
+    }
+}
+
+impl ScriptTrait for Player {
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        let (node, dispatcher) = (ctx.handle, &mut *ctx.message_dispatcher);
+        dispatcher.subscribe_to::<Draw>(node);
+        dispatcher.subscribe_to::<Intent>(node);
+        dispatcher.subscribe_to::<Footing>(node);
+        dispatcher.subscribe_to::<Claim>(node);
+        dispatcher.subscribe_to::<Feedback>(node);
+        dispatcher.subscribe_to::<Signal>(node);
+        dispatcher.subscribe_to::<Reached>(node);
+        let has_input = ctx.plugins.of_type_ref::<InputPlugin>().is_some();
+        let step = Step::of(ctx);
+        if let Err(problem) = self
+            .check(step.graph, node)
+            .and(require(has_input, "the game has no InputPlugin. Add it to the executor."))
+        {
+            step.warn("Player", &problem);
+            return Ok(());
+        }
+        make_carrier(step.graph, node);
+        let body = pose(step.graph, node);
+        if (body * Vector3::y()).y < 0.99999 {
+            set_pose(
+                step.graph,
+                node,
+                Isometry3::from_parts(
+                    body.translation,
+                    UnitQuaternion::face_towards(&level_forward(&body), &Vector3::y()),
+                ),
+            );
+        }
+        self.checkpoint.get_or_insert(body.translation.vector);
+        self.play_space = PlaySpace { node: *self.space, camera: *self.head };
+        self.state = State {
+            is_on: true,
+            rig: Rig::new(local_pose(step.graph, *self.space), &local_pose(step.graph, *self.head)),
+            ..State::default()
+        };
+        Ok(())
+    }
+
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        let plugin = ctx.plugins.of_type_ref::<InputPlugin>().filter(|_| self.state.is_on);
+        let Some((input, has_mouse)) =
+            plugin.map(|plugin| (plugin.input().clone(), plugin.has_mouse()))
+        else {
+            return Ok(());
+        };
+        let mut devices = input.lock();
+        self.step(&mut Step::of(ctx), devices.take_frame(), &devices.settings);
+        if let (fyrox::engine::GraphicsContext::Initialized(_), Some(plugin)) =
+            (&ctx.graphics_context, ctx.plugins.of_type_mut::<PlayerPlugin>())
+        {
+            plugin.hud.prompt = self.prompt(&ctx.scene.graph, &devices.settings, has_mouse);
+        }
+        Ok(())
+    }
+
+    fn on_message(
+        &mut self,
+        message: &mut dyn ScriptMessagePayload,
+        ctx: &mut ScriptMessageContext,
+    ) -> GameResult {
+        if let (Some(&pulse), Some(plugin)) =
+            (message.downcast_ref::<Feedback>(), ctx.plugins.of_type_ref::<InputPlugin>())
+        {
+            plugin.input().lock().pulse(pulse);
+        }
+        let step = &mut Step::of_message(ctx);
+        self.state.is_flying |= message.downcast_ref::<Claim>().is_some();
+        if let Some(footing) = message.downcast_ref::<Footing>() {
+            self.state.is_grounded = footing.grounded;
+            self.state.rig.follow(footing);
+            self.state.rig.shift(pose(step.graph, step.node).inverse() * -footing.stride);
+        } else if let Some(Reached(place)) = message.downcast_ref() {
+            self.checkpoint = Some(*place);
+        } else if let Some(signal) = message.downcast_ref::<Signal>() {
+            signal.relay(step);
+        } else if let Some(Draw(passes)) = message.downcast_ref() {
+            match passes.checked_sub(1) {
+                Some(passes) => step.sender.send_to_target(step.node, Draw(passes)),
+                None => self.draw(step),
+            }
+        }
+        Ok(())
+    }
+}

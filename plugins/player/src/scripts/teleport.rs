@@ -1,0 +1,37 @@
+//! Moving by an arc instead of by walking.
+
+use super::{arc::Arc, room::has_room};
+use fulcrum_protocol::{Squeeze, WALKABLE, prelude::*};
+
+/// Metres a second of the arc, which gives a range of about 8 m on level ground.
+const ARC_SPEED: f32 = 8.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Teleport {
+    stick: Squeeze,
+    /// The arc that is being aimed, and where the feet would go if that is allowed.
+    pub aim: Option<(Arc, Option<Point3<f32>>)>,
+}
+
+impl Teleport {
+    /// Aims along `pointer` while the stick is pushed, and returns where to go when it is let go.
+    pub fn update(
+        &mut self,
+        graph: &Graph,
+        stick: f32,
+        pointer: Option<Isometry3<f32>>,
+        height: f32,
+    ) -> Option<Point3<f32>> {
+        self.stick.update(stick);
+        let (last, pointer) = (self.aim.take(), pointer?);
+        if !self.stick.is_closed() {
+            return last?.1;
+        }
+        let arc = Arc::trace(graph, pointer * Point3::origin(), pointer * Vector3::z() * ARC_SPEED);
+        let ground = arc.landing.filter(|hit| hit.normal.y > WALKABLE);
+        // A capsule on a slope stands a little above the point under its middle.
+        let feet = ground.map(|hit| hit.point + Vector3::y() * 0.25 * (1.0 / hit.normal.y - 1.0));
+        self.aim = Some((arc, feet.filter(|&feet| has_room(graph, feet, height))));
+        None
+    }
+}

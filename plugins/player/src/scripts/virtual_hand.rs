@@ -1,0 +1,249 @@
+//! The hand of a player with a mouse or a pad. It takes what the gaze is on, and moves along the
+//! path that the handle says it has.
+
+use super::{aim::Gaze, arc::Arc, virtual_carry::Carrying};
+use crate::{Stroke, level_forward, screen_direction};
+use fulcrum_bodies::pose;
+use fulcrum_protocol::{Geometry, Grasp, Hand, Holdable, Motion, Side, Step, prelude::*};
+
+/// Metres beyond its range to which a hold stretches before it is lost.
+const SLACK: f32 = 0.8;
+/// Metres a second at which a stick moves a slider.
+const SLIDE_SPEED: f32 = 0.45;
+/// Metres that the hand pulls a wrench back by, to take it off its bolt.
+const PULL: f32 = 0.15;
+
+/// One step's input to a virtual hand. Vectors are `[right, up]` on the screen.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct HandControls {
+    /// Held to take and keep hold.
+    pub grab: bool,
+    /// Held as the hand's trigger, which reverses a ratchet.
+    pub trigger: bool,
+    /// Held to aim a throw, which happens on release. It also pulls a wrench off its bolt.
+    pub throw: bool,
+    /// Held to turn what is carried, instead of the view.
+    pub rotate: bool,
+    /// Mouse motion in this step, in degrees of looking.
+    pub pointer: Vector2<f32>,
+    /// A stick, at most 1 long.
+    pub stick: Vector2<f32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Work {
+    /// The hand's pose in the frame of the handle's base.
+    Handle(Isometry3<f32>, Stroke),
+    Carry(Carrying),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct VirtualHand {
+    pub grasp: Grasp,
+    /// What it would take, and where.
+    pub target: Option<(Handle<Node>, Point3<f32>)>,
+    /// The path of the throw that is being aimed.
+    pub arc: Option<Arc>,
+    work: Option<(Motion, Work)>,
+    last: HandControls,
+    /// Seconds for which the view stays still, so that the push that freed a bolt does not spin it.
+    settling_for: f32,
+}
+
+impl VirtualHand {
+    /// Whether the mouse and the stick are working the hand, and so not the view.
+    pub fn has_controls(&self) -> bool {
+        match self.work {
+            Some((Motion::Press, _)) | None => false,
+            Some((_, Work::Handle(..))) => true,
+            Some((_, Work::Carry(_))) => self.last.rotate || self.settling_for > 0.0,
+        }
+    }
+
+    pub fn update(
+        &mut self,
+        step: &Step,
+        gaze: &Gaze,
+        controls: HandControls,
+        carrier_velocity: Vector3<f32>,
+        throw_speed: f32,
+    ) {
+        let last = std::mem::replace(&mut self.last, controls);
+        let is_pushing = controls.pointer != Vector2::zeros() || controls.stick != Vector2::zeros();
+        self.settling_for -= step.seconds * if is_pushing { 0.15 } else { 1.0 };
+        let mut hand = Hand::new(step.node, Side::Right, gaze.eye);
+        (hand.trigger, hand.carrier_velocity) = (controls.trigger.into(), carrier_velocity);
+        (self.target, self.arc) = (None, None);
+
+        let held = self.grasp.held().and_then(|node| Some((node, Holdable::of(step.graph, node)?)));
+        let (Some((node, holdable)), Some((motion, work))) = (held, &mut self.work) else {
+            self.let_go(step, hand, None);
+            self.target = gaze.target(step.graph);
+            if let Some((node, grip)) = self.target.filter(|_| controls.grab && !last.grab) {
+                self.take(step, gaze, node, grip, hand);
+            }
+            return;
+        };
+        let grip =
+            self.grasp.anchor(step.graph).map_or(gaze.origin(), |anchor| anchor * Point3::origin());
+        if *motion != holdable.motion {
+            self.settling_for = 0.15;
+            return self.take(step, gaze, node, holdable.grip_near(step.graph, grip), hand);
+        }
+        let mut throw = None;
+        match work {
+            Work::Carry(carrying) => {
+                hand.pose = carrying.pose(step, gaze, node, holdable, &controls);
+                if controls.throw || last.throw {
+                    let (from, velocity) = Carrying::throw(step.graph, gaze, holdable, throw_speed);
+                    self.arc = Some(Arc::trace(step.graph, from, velocity + carrier_velocity));
+                    throw = Some(velocity + carrier_velocity);
+                }
+            }
+            Work::Handle(in_base, stroke) => {
+                let (base, geometry) =
+                    (pose(step.graph, holdable.base), holdable.geometry(step.graph));
+                let change = match motion {
+                    Motion::Slide => slide(gaze, &geometry, grip, &controls, stroke, step.seconds),
+                    Motion::Tilt => {
+                        tilt(gaze, &geometry, base * Vector3::y(), &controls, last.stick)
+                    }
+                    Motion::Wrench if controls.throw && !last.throw => {
+                        (*geometry.axis * -PULL).into()
+                    }
+                    Motion::Press => Isometry3::identity(),
+                    _ => turn(gaze, holdable, &geometry, grip, &controls, stroke, step.seconds),
+                };
+                hand.pose = change * base * *in_base;
+                hand.pose.rotation.renormalize();
+                *in_base = base.inv_mul(&hand.pose);
+                // The press that pulled a wrench off is not the start of a throw.
+                self.last.throw &= *motion != Motion::Wrench;
+            }
+        }
+        let is_thrown = throw.is_some() && !controls.throw;
+        if controls.grab && !is_thrown && (grip - gaze.origin()).norm() <= gaze.range + SLACK {
+            self.grasp.keep(step, hand);
+        } else {
+            self.let_go(step, hand, throw);
+        }
+    }
+
+    pub fn let_go(&mut self, step: &Step, hand: Hand, throw: Option<Vector3<f32>>) {
+        self.grasp.release(step, hand, throw);
+        (self.work, self.arc, self.target) = (None, None, None);
+    }
+
+    fn take(
+        &mut self,
+        step: &Step,
+        gaze: &Gaze,
+        node: Handle<Node>,
+        grip: Point3<f32>,
+        mut hand: Hand,
+    ) {
+        let Some(holdable) = Holdable::of(step.graph, node) else { return };
+        let work = if holdable.motion == Motion::Carry {
+            hand.pose = pose(step.graph, holdable.part);
+            Work::Carry(Carrying::new(gaze, &hand.pose, self.work.is_some()))
+        } else {
+            hand.pose.translation = grip.into();
+            Work::Handle(pose(step.graph, holdable.base).inv_mul(&hand.pose), Stroke::default())
+        };
+        self.work = Some((holdable.motion, work));
+        self.grasp.take(step, node, hand);
+    }
+}
+
+/// `travel` as `[right, up, away]`, seen along the line from the eye to `point`.
+fn as_seen(gaze: &Gaze, point: Point3<f32>, travel: Vector3<f32>) -> Vector3<f32> {
+    let to_point = UnitQuaternion::rotation_between(&gaze.forward(), &(point - gaze.origin()))
+        .unwrap_or_default();
+    let seen =
+        (to_point * gaze.eye.rotation).inverse() * travel.try_normalize(1e-9).unwrap_or_default();
+    Vector3::new(-seen.x, seen.y, seen.z)
+}
+
+/// The square of the stick gives fine control near its middle.
+fn push(controls: &HandControls, per_degree: f32, per_second: f32, seconds: f32) -> Vector2<f32> {
+    controls.pointer * per_degree + controls.stick * controls.stick.norm() * per_second * seconds
+}
+
+fn slide(
+    gaze: &Gaze,
+    geometry: &Geometry,
+    grip: Point3<f32>,
+    controls: &HandControls,
+    stroke: &mut Stroke,
+    seconds: f32,
+) -> Isometry3<f32> {
+    let push = push(controls, (grip - gaze.origin()).norm().to_radians(), SLIDE_SPEED, seconds);
+    (*geometry.axis
+        * stroke.travel(
+            push,
+            screen_direction(as_seen(gaze, grip, *geometry.axis)),
+            false,
+            seconds,
+        ))
+    .into()
+}
+
+fn turn(
+    gaze: &Gaze,
+    holdable: &Holdable,
+    geometry: &Geometry,
+    grip: Point3<f32>,
+    controls: &HandControls,
+    stroke: &mut Stroke,
+    seconds: f32,
+) -> Isometry3<f32> {
+    // Near 1, the handle moves on the screen as a cursor would. Far levers would be twitchy.
+    let leverage = ((grip - gaze.origin()).norm() / geometry.arm(grip).norm()).clamp(1.0, 4.0);
+    let (per_degree, per_second) = match holdable.motion {
+        Motion::Spin => (20.0, 1080.0),
+        Motion::Twist => (6.0, 180.0),
+        _ if holdable.has_rim || holdable.motion == Motion::Wrench => (leverage, 240.0),
+        _ => (leverage, 110.0),
+    };
+    let push = push(controls, per_degree, per_second, seconds);
+    let degrees = if matches!(holdable.motion, Motion::Spin | Motion::Twist) {
+        // Wherever its handle is, it goes as its top does, or from the side as its near edge does.
+        let axis = as_seen(gaze, geometry.pivot, *geometry.axis);
+        push.dot(&if axis.z.abs() > 0.3 {
+            Vector2::x() * axis.z.signum()
+        } else {
+            Vector2::new(axis.y, -axis.x).normalize()
+        })
+    } else {
+        let direction =
+            screen_direction(as_seen(gaze, grip, geometry.axis.cross(&geometry.arm(grip))));
+        stroke.travel(
+            push,
+            direction,
+            holdable.has_rim || holdable.motion == Motion::Wrench,
+            seconds,
+        )
+    };
+    // A mechanic reads a step of over a quarter turn as a hand that cut across its axis.
+    Isometry3::rotation_wrt_point(
+        UnitQuaternion::from_axis_angle(&geometry.axis, degrees.clamp(-90.0, 90.0).to_radians()),
+        geometry.pivot,
+    )
+}
+
+/// A joystick leans as the stick does. A mouse drags it.
+fn tilt(
+    gaze: &Gaze,
+    geometry: &Geometry,
+    upright: Vector3<f32>,
+    controls: &HandControls,
+    last_stick: Vector2<f32>,
+) -> Isometry3<f32> {
+    let length = (geometry.handle - geometry.pivot).norm();
+    let push = (controls.pointer * 0.05 + (controls.stick - last_stick) * 30f32.to_radians().tan())
+        * length;
+    let right = level_forward(&gaze.eye).cross(&Vector3::y());
+    let right = (right - upright * right.dot(&upright)).try_normalize(1e-6).unwrap_or(right);
+    (right * push.x + upright.cross(&right) * push.y).into()
+}

@@ -1,0 +1,281 @@
+//! The playtest file as it is written, and its limits.
+
+use fulcrum_input::Settings;
+use fyrox::core::algebra::{UnitQuaternion, Vector3};
+use serde::Deserialize;
+use std::{
+    collections::BTreeMap,
+    fmt::Display,
+    io::Read,
+    ops::Range,
+    path::{Path, PathBuf},
+};
+use toml::{Spanned, Value};
+
+const LARGEST_FILE: u64 = 16 << 20;
+const MOST_SECONDS: f64 = 86_400.0;
+const MOST_SPAWNS: usize = 20_000;
+const LARGEST_NUMBER: f64 = 1e6;
+
+/// Why a playtest cannot be run.
+#[derive(Debug, thiserror::Error)]
+#[error("{}{}: {problem}", path.display(), line.map_or(String::new(), |line| format!(", line {line}")))]
+pub struct BadFile {
+    path: PathBuf,
+    line: Option<usize>,
+    problem: String,
+}
+
+/// A problem, and the bytes of the file that it is about.
+#[derive(Debug)]
+pub(crate) struct Fault(Option<Range<usize>>, String);
+
+/// Blames part of the file for a problem.
+pub(crate) fn at<T>(place: &Spanned<T>, problem: impl Display) -> Fault {
+    Fault(Some(place.span()), problem.to_string())
+}
+
+pub(crate) struct Source {
+    pub path: PathBuf,
+    text: String,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self, BadFile> {
+        let bad = |problem| BadFile { path: path.into(), line: None, problem };
+        let text = std::fs::File::open(path)
+            .and_then(|file| std::io::read_to_string(file.take(LARGEST_FILE + 1)));
+        match text {
+            Ok(text) if text.len() as u64 > LARGEST_FILE => {
+                Err(bad("it is over the limit of 16 MiB. Split it.".into()))
+            }
+            Ok(text) => Ok(Self { path: path.into(), text }),
+            Err(cause) => {
+                Err(bad(format!("it cannot be read: {cause}. Give the path of a UTF-8 TOML file.")))
+            }
+        }
+    }
+
+    pub fn parse(&self) -> Result<File, Fault> {
+        let file: File = toml::from_str(&self.text)
+            .map_err(|cause| Fault(cause.span(), cause.message().into()))?;
+        if !(file.seconds.get_ref().0 > 0.0 && file.seconds.get_ref().0 <= MOST_SECONDS) {
+            return Err(at(
+                &file.seconds,
+                format_args!("seconds must be above 0, and at most {MOST_SECONDS}."),
+            ));
+        }
+        if let Some(rate) =
+            file.rate.as_ref().filter(|rate| !(1.0..=1000.0).contains(&rate.get_ref().0))
+        {
+            return Err(at(rate, "rate must be between 1 and 1000 steps a second."));
+        }
+        if let Some(every) = file.every.as_ref().filter(|every| every.get_ref().0 <= 0.0) {
+            return Err(at(every, "every must be above 0."));
+        }
+        match file.spawn.get(MOST_SPAWNS) {
+            Some(extra) => Err(at(
+                extra,
+                format_args!("there are over {MOST_SPAWNS} spawns. Put them in a level."),
+            )),
+            None => Ok(file),
+        }
+    }
+
+    pub fn line_of(&self, bytes: &Range<usize>) -> usize {
+        self.text.bytes().take(bytes.start).filter(|&byte| byte == b'\n').count() + 1
+    }
+
+    pub fn blame(&self, Fault(bytes, problem): Fault) -> BadFile {
+        BadFile { path: self.path.clone(), line: bytes.map(|bytes| self.line_of(&bytes)), problem }
+    }
+}
+
+/// A number of a sane size, written with or without a decimal point.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(try_from = "f64")]
+pub(crate) struct Number(pub f64);
+
+impl TryFrom<f64> for Number {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        if number.abs() <= LARGEST_NUMBER {
+            Ok(Self(number))
+        } else {
+            Err(format!("{number} is not a number between -{LARGEST_NUMBER} and {LARGEST_NUMBER}"))
+        }
+    }
+}
+
+impl Number {
+    pub fn get(self) -> f32 {
+        self.0 as f32
+    }
+}
+
+/// Exactly `N` numbers. An array on its own would ignore any more.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "Vec<Number>")]
+pub(crate) struct Numbers<const N: usize>(pub [f32; N]);
+
+impl<const N: usize> TryFrom<Vec<Number>> for Numbers<N> {
+    type Error = String;
+
+    fn try_from(numbers: Vec<Number>) -> Result<Self, String> {
+        let count = numbers.len();
+        <[Number; N]>::try_from(numbers)
+            .map(|numbers| Self(numbers.map(Number::get)))
+            .map_err(|_| format!("this needs {N} numbers, not {count}"))
+    }
+}
+
+pub(crate) type Triple = Numbers<3>;
+
+impl Triple {
+    pub fn vector(self) -> Vector3<f32> {
+        self.0.into()
+    }
+}
+
+/// Degrees about the fixed X, then Y, then Z axis.
+pub(crate) fn rotation(degrees: Vector3<f32>) -> UnitQuaternion<f32> {
+    UnitQuaternion::from_euler_angles(
+        degrees.x.to_radians(),
+        degrees.y.to_radians(),
+        degrees.z.to_radians(),
+    )
+}
+
+/// Reads a value that the schema leaves open.
+pub(crate) fn read<'de, T: Deserialize<'de>>(value: &Value) -> Result<T, String> {
+    value.clone().try_into().map_err(|cause: toml::de::Error| cause.message().to_owned())
+}
+
+pub(crate) type Table = BTreeMap<Spanned<String>, Value>;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct File {
+    pub seconds: Spanned<Number>,
+    pub rate: Option<Spanned<Number>>,
+    pub every: Option<Spanned<Number>>,
+    pub level: Option<Spanned<PathBuf>>,
+    #[serde(default)]
+    pub watch: Vec<Spanned<String>>,
+    #[serde(default)]
+    pub settings: Settings,
+    #[serde(default)]
+    pub spawn: Vec<Spanned<Spawn>>,
+    #[serde(default)]
+    pub input: Vec<Spanned<Input>>,
+    #[serde(default)]
+    pub change: Vec<Spanned<Change>>,
+    #[serde(default)]
+    pub expect: Vec<Spanned<Expect>>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Body {
+    Static,
+    Dynamic,
+    Kinematic,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Spawn {
+    pub name: Option<Spanned<String>>,
+    pub prefab: Option<Spanned<String>>,
+    #[serde(rename = "box")]
+    pub cuboid: Option<Triple>,
+    pub sphere: Option<Number>,
+    pub model: Option<Spanned<PathBuf>>,
+    pub body: Option<Body>,
+    pub mass: Option<Number>,
+    pub parent: Option<Spanned<String>>,
+    pub position: Option<Triple>,
+    pub rotation: Option<Triple>,
+    pub scale: Option<Triple>,
+    pub velocity: Option<Triple>,
+    pub spin: Option<Triple>,
+    #[serde(default)]
+    pub scripts: Vec<Spanned<String>>,
+    #[serde(default)]
+    pub set: Table,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Input {
+    pub at: Number,
+    pub head: Option<Triple>,
+    pub left_hand: Option<Triple>,
+    pub right_hand: Option<Triple>,
+    pub head_rotation: Option<Triple>,
+    pub left_hand_rotation: Option<Triple>,
+    pub right_hand_rotation: Option<Triple>,
+    pub left_grip: Option<Number>,
+    pub right_grip: Option<Number>,
+    pub left_trigger: Option<Number>,
+    pub right_trigger: Option<Number>,
+    pub left_tracked: Option<bool>,
+    pub right_tracked: Option<bool>,
+    pub focused: Option<bool>,
+    #[serde(rename = "move")]
+    pub movement: Option<Numbers<2>>,
+    pub turn: Option<Number>,
+    pub jump: Option<bool>,
+    pub sprint: Option<bool>,
+    pub crouch: Option<bool>,
+    pub recentre: Option<bool>,
+    pub controllers: Option<Controllers>,
+    pub hitch: Option<Number>,
+    #[serde(default)]
+    pub pad: Table,
+    #[serde(default)]
+    pub keys: Table,
+    #[serde(default)]
+    pub mouse: Table,
+}
+
+/// What a tracked player has in their hands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Controllers {
+    #[default]
+    Full,
+    Simple,
+    None,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Change {
+    pub at: Number,
+    pub node: Spanned<String>,
+    pub signal: Option<Number>,
+    #[serde(default)]
+    pub input: String,
+    pub position: Option<Triple>,
+    pub rotation: Option<Triple>,
+    pub velocity: Option<Triple>,
+    pub spin: Option<Triple>,
+    #[serde(default)]
+    pub delete: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Expect {
+    pub probe: Spanned<String>,
+    pub at: Option<Number>,
+    pub from: Option<Number>,
+    pub until: Option<Number>,
+    pub near: Option<Value>,
+    pub within: Option<Number>,
+    pub above: Option<Number>,
+    pub below: Option<Number>,
+    pub is: Option<Value>,
+}

@@ -1,0 +1,18 @@
+//! Runs scripted input through the real engine with no window, and checks what happens.
+//!
+//! The file format is in `docs/playtests.md`.
+
+mod assign;
+mod expect;
+mod file;
+mod meter;
+mod names;
+mod probe;
+mod runner;
+mod spawn;
+mod timeline;
+mod trace;
+
+pub use file::BadFile;
+pub use runner::{Outcome, run};
+pub use trace::TracePlugin;

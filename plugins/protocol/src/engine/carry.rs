@@ -1,0 +1,231 @@
+//! A loose body in a hand. It is driven by its velocity, so it collides with the world.
+
+use super::{Dock, Holdable, Step, prelude::*, require};
+use fulcrum_bodies::{Shape, lineage, mass, pose, set_pose, sweep};
+use fyrox::scene::collider::{BitMask, Collider};
+use std::collections::VecDeque;
+
+/// The collision group of things while they are carried. Carriers do not collide with it.
+pub const CARRIED: BitMask = BitMask(1 << 30);
+/// Newtons. An arm cannot hold up more than about 60 kg.
+const ARM_FORCE: f32 = 600.0;
+/// Metres a second, relative to the carrier.
+const ARM_SPEED: f32 = 20.0;
+/// Radians a second.
+const WRIST_SPEED: f32 = 40.0;
+/// Seconds of the hand's motion that a throw is averaged over.
+const THROW_TIME: f32 = 0.06;
+
+fn edit_colliders(graph: &mut Graph, body: Handle<Node>, mut edit: impl FnMut(&mut Collider)) {
+    for index in 0..graph.try_get_node(body).map_or(0, |body| body.children().len()) {
+        if let Ok(collider) = graph.try_get_mut_of_type::<Collider>(graph[body].children()[index]) {
+            edit(collider);
+        }
+    }
+}
+
+/// Marks a player's rigid body: carried things pass through it, and zones know it as a player.
+pub fn make_carrier(graph: &mut Graph, body: Handle<Node>) {
+    edit_colliders(graph, body, |collider| {
+        let mut groups = collider.collision_groups();
+        groups.filter.0 &= !CARRIED.0;
+        collider.set_collision_groups(groups);
+    });
+}
+
+/// Whether a collider belongs to a body marked by [`make_carrier`].
+pub fn is_carrier(collider: &Collider) -> bool {
+    let filter = collider.collision_groups().filter.0;
+    filter & CARRIED.0 == 0 && filter & CARRIED.0 << 1 != 0
+}
+
+/// The state of a thing that can be carried, and put in sockets. Its script owns one.
+#[derive(Clone, Debug, Default)]
+pub struct Carry {
+    /// The body's pose in the hand's frame.
+    in_hand: Option<Isometry3<f32>>,
+    /// Where the hand wanted it in the last few steps, with the length of each.
+    trail: VecDeque<(Point3<f32>, f32)>,
+    /// The collision groups that it had before it was carried or fixed.
+    memberships: Option<BitMask>,
+    socket: Handle<Node>,
+    is_loose: bool,
+}
+
+impl Carry {
+    /// Checks that `body` is a rigid body with a collider.
+    pub fn check(graph: &Graph, body: Handle<Node>) -> Result<(), String> {
+        let body = graph
+            .try_get_of_type::<RigidBody>(body)
+            .map_err(|_| "it needs a rigid body. Move the script on to one.")?;
+        let has_collider =
+            body.children().iter().any(|&child| graph.try_get_of_type::<Collider>(child).is_ok());
+        require(has_collider, "its rigid body has no collider. Add one as a direct child.")
+    }
+
+    /// Whether [`step`](Self::step) has work to do with no hand on it.
+    pub fn is_busy(&self) -> bool {
+        self.socket.is_some() || (self.is_loose && self.memberships.is_some())
+    }
+
+    /// Takes the body out of physics and out of collisions, for its script to place.
+    pub fn fix(&mut self, graph: &mut Graph, body: Handle<Node>) {
+        self.set_loose(graph, body, false);
+        self.set_memberships(graph, body, Some(BitMask(0)));
+    }
+
+    /// Holds the body at the pose of `seat`, where it is still solid.
+    pub fn rest_at(&mut self, graph: &mut Graph, body: Handle<Node>, seat: Handle<Node>) {
+        // A fixed collider would stop the vehicle that it rides on.
+        let rides = lineage(graph, seat).any(|node| mass(graph, node.handle()).is_some());
+        self.set_loose(graph, body, false);
+        self.set_memberships(graph, body, rides.then_some(BitMask(0)));
+        set_pose(graph, body, pose(graph, seat));
+    }
+
+    /// Moves the body with the hand on it, throws it, or keeps it in its socket. A body that was
+    /// fixed comes loose.
+    pub fn step(&mut self, step: &mut Step, holdable: &Holdable) {
+        let body = holdable.part;
+        if let Some(hold) = holdable.holds.first() {
+            self.leave_socket(step);
+            self.set_loose(step.graph, body, true);
+            self.set_memberships(step.graph, body, Some(CARRIED));
+            if step.elapsed > 0.0 {
+                self.follow(step, body, hold);
+            }
+            return;
+        }
+        let was_carried = self.in_hand.take().is_some();
+        // A thing that starts the level in a socket goes into it too.
+        if self.socket.is_none() && (was_carried || !self.is_loose) && holdable.thrown.is_none() {
+            self.socket = Dock::nearest(step.graph, &holdable.fit, &pose(step.graph, body), false)
+                .unwrap_or_default();
+        }
+        if self.sit_in_socket(step, body) {
+            return;
+        }
+        self.set_loose(step.graph, body, true);
+        if was_carried {
+            let velocity = holdable.thrown.unwrap_or_else(|| self.recent_velocity());
+            if let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(body) {
+                body.set_lin_vel(velocity);
+            }
+        }
+        // It stays clear of collisions with its carrier until they have parted.
+        let around = Shape::Ball(holdable.reach);
+        let is_by_carrier = sweep(
+            step.graph,
+            around,
+            pose(step.graph, holdable.handle),
+            Vector3::zeros(),
+            &is_carrier,
+        )
+        .is_some();
+        let is_ghost = is_by_carrier && self.memberships.is_some();
+        self.set_memberships(step.graph, body, is_ghost.then_some(CARRIED));
+    }
+
+    fn follow(&mut self, step: &mut Step, body: Handle<Node>, hold: &super::Hold) {
+        let (hand, seconds, place) = (hold.hand, step.seconds, pose(step.graph, body));
+        if hold.is_new {
+            self.in_hand = None;
+        }
+        if hold.is_new || hand.jumped || !hand.tracked {
+            self.trail.clear();
+        }
+        let wanted = if hand.tracked {
+            hand.pose * *self.in_hand.get_or_insert_with(|| hand.pose.inv_mul(&place))
+        } else {
+            place
+        };
+        self.trail.push_front((wanted * Point3::origin(), seconds));
+        while self.trail.iter().rev().skip(2).map(|(_, seconds)| seconds).sum::<f32>() >= THROW_TIME
+        {
+            self.trail.pop_back();
+        }
+        let acceleration = ARM_FORCE / mass(step.graph, body).unwrap_or(1.0).max(1e-3);
+        let gravity = *step.graph.physics.gravity;
+        let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(body) else { return };
+        let gap = wanted.translation.vector - place.translation.vector;
+        // No faster than it can stop again, or a heavy thing would swing about the hand.
+        let closing =
+            (gap / seconds).cap_magnitude(ARM_SPEED.min((acceleration * gap.norm()).sqrt()));
+        let sag = gravity * body.gravity_scale() * seconds / 2.0;
+        let change = closing + hand.carrier_velocity - sag - body.lin_vel();
+        body.set_lin_vel(body.lin_vel() + change.cap_magnitude(acceleration * seconds));
+        body.set_ang_vel(
+            ((wanted.rotation * place.rotation.inverse()).scaled_axis() / seconds)
+                .cap_magnitude(WRIST_SPEED),
+        );
+    }
+
+    fn recent_velocity(&self) -> Vector3<f32> {
+        let seconds: f32 = self.trail.iter().rev().skip(1).map(|(_, seconds)| seconds).sum();
+        match (self.trail.front(), self.trail.back()) {
+            (Some(newest), Some(oldest)) if seconds > 0.0 => {
+                ((newest.0 - oldest.0) / seconds).cap_magnitude(2.0 * ARM_SPEED)
+            }
+            _ => Vector3::zeros(),
+        }
+    }
+
+    fn sit_in_socket(&mut self, step: &mut Step, body: Handle<Node>) -> bool {
+        let Some(dock) = Dock::of_mut(step.graph, self.socket) else {
+            self.socket = Handle::NONE;
+            return false;
+        };
+        let seat = dock.seat;
+        if std::mem::replace(&mut dock.occupant, step.node) != step.node {
+            step.wake(self.socket);
+        }
+        self.rest_at(step.graph, body, seat);
+        true
+    }
+
+    fn leave_socket(&mut self, step: &mut Step) {
+        let socket = std::mem::take(&mut self.socket);
+        if let Some(dock) = Dock::of_mut(step.graph, socket) {
+            dock.occupant = Handle::NONE;
+            step.wake(socket);
+        }
+    }
+
+    fn set_loose(&mut self, graph: &mut Graph, body: Handle<Node>, is_loose: bool) {
+        self.is_loose = is_loose;
+        if !is_loose {
+            self.in_hand = None;
+        }
+        let body_type = if is_loose { RigidBodyType::Dynamic } else { RigidBodyType::Static };
+        if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(body)
+            && body.body_type() != body_type
+        {
+            body.set_body_type(body_type);
+            body.set_lin_vel(Vector3::zeros());
+            body.set_ang_vel(Vector3::zeros());
+            body.enable_ccd(true);
+            body.wake_up();
+        }
+    }
+
+    /// Replaces the groups that the body's colliders are in, or with None, puts them back.
+    fn set_memberships(&mut self, graph: &mut Graph, body: Handle<Node>, wanted: Option<BitMask>) {
+        edit_colliders(graph, body, |collider| {
+            let mut groups = collider.collision_groups();
+            // A scene saved in play has only the replacement.
+            let own = if [CARRIED, BitMask(0)].contains(&groups.memberships) {
+                BitMask(u32::MAX)
+            } else {
+                groups.memberships
+            };
+            let own = *self.memberships.get_or_insert(own);
+            if groups.memberships != wanted.unwrap_or(own) {
+                groups.memberships = wanted.unwrap_or(own);
+                collider.set_collision_groups(groups);
+            }
+        });
+        if wanted.is_none() {
+            self.memberships = None;
+        }
+    }
+}

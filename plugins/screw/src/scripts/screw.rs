@@ -1,0 +1,201 @@
+//! A threaded hole, with the state of whatever is screwed into it.
+
+use crate::{Helix, Thread};
+use fulcrum_protocol::{Dock, Inputs, Mechanism, Outlet, Phase, Step, Wire, mechanism, prelude::*};
+use strum_macros::{AsRefStr, EnumString, VariantNames};
+
+/// An ISO metric coarse thread.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Visit,
+    Reflect,
+    TypeUuidProvider,
+    AsRefStr,
+    EnumString,
+    VariantNames,
+)]
+#[type_uuid(id = "83937a29-3086-4eb7-835b-44c7e74580b6")]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum Size {
+    /// The pitch is the screw's own setting.
+    #[default]
+    Custom,
+    M6,
+    M8,
+    M10,
+    M12,
+    M16,
+    M20,
+}
+
+impl Size {
+    fn pitch(self) -> Option<f32> {
+        match self {
+            Self::Custom => None,
+            Self::M6 => Some(0.001),
+            Self::M8 => Some(0.00125),
+            Self::M10 => Some(0.0015),
+            Self::M12 => Some(0.00175),
+            Self::M16 => Some(0.002),
+            Self::M20 => Some(0.0025),
+        }
+    }
+}
+
+mechanism! {
+    /// A thread that runs along this node's +Z. A Fastener turns in it, and it sends the signals.
+    #[type_uuid(id = "fb526140-119a-42bc-8538-b73881886ca2")]
+    pub struct Screw;
+    settings {
+        /// What its depth drives: 0 at the first thread or when empty, and 1 when seated.
+        targets: Vec<Wire> = Vec::new(),
+        /// These get 1 while the head is down on its seat, and otherwise 0.
+        seated_targets: Vec<Wire> = Vec::new(),
+        /// These get 1 while it is fully tight, and otherwise 0.
+        tight_targets: Vec<Wire> = Vec::new(),
+        /// These get how tight it is, from 0 when just seated to 1.
+        tightness_targets: Vec<Wire> = Vec::new(),
+        /// These get 1 while the hole is empty, and otherwise 0.
+        free_targets: Vec<Wire> = Vec::new(),
+        /// An ISO coarse thread, which sets the pitch. With Custom, the pitch below is used.
+        size: Size = Size::Custom,
+        /// Metres of travel in one turn, if the size is Custom.
+        #[reflect(min_value = 0.0001, max_value = 0.2, step = 0.00025, precision = 5)]
+        pitch: f32 = 0.004,
+        /// Turns from the first thread to seated. More than 5 is tiring with tracked hands.
+        #[reflect(min_value = 0.1, max_value = 1000.0, step = 0.5)]
+        turns: f32 = 5.0,
+        /// Turns that it is already in when the level starts.
+        #[reflect(min_value = 0.0, max_value = 1000.0, step = 0.5)]
+        start: f32 = 0.0,
+        /// How tight it starts, from 0 to 1. Above 0 it starts seated, whatever Start says.
+        #[reflect(min_value = 0.0, max_value = 1.0, step = 0.1)]
+        start_tightness: f32 = 0.0,
+        /// Degrees from seated to fully tight.
+        #[reflect(min_value = 0.0, max_value = 720.0, step = 15.0)]
+        tightening: f32 = 90.0,
+        /// Whether it goes in anticlockwise, seen from the head.
+        left_handed: bool = false,
+        /// Whether it stops at the first thread instead of coming free.
+        captive: bool = false,
+        /// Metres by which an offered screw may miss the hole and still go in.
+        #[reflect(min_value = 0.001, max_value = 0.2, step = 0.005)]
+        offer_distance: f32 = 0.025,
+        /// Degrees by which an offered screw may be askew and still go in.
+        #[reflect(min_value = 1.0, max_value = 90.0, step = 5.0)]
+        offer_angle: f32 = 25.0,
+    }
+    saved {
+        wound: Option<f64>,
+    }
+    runtime {
+        #[component(include)]
+        dock: Dock,
+        helix: Helix,
+        outlets: [Outlet; 5],
+    }
+}
+
+impl Screw {
+    /// Its thread.
+    pub fn thread(&self) -> Thread {
+        Thread {
+            pitch: self.size.pitch().unwrap_or(*self.pitch),
+            turns: *self.turns,
+            left_handed: *self.left_handed,
+            tightening: *self.tightening,
+            captive: *self.captive,
+        }
+    }
+
+    /// How far its fastener is in. An empty hole is at the first thread.
+    pub fn helix(&self) -> Helix {
+        self.helix
+    }
+
+    /// The node of the fastener that is in it, if there is one.
+    pub fn fastener(&self) -> Option<Handle<Node>> {
+        Some(self.dock.occupant).filter(|node| node.is_some())
+    }
+
+    /// What a fastener must match.
+    pub(super) fn key(&self) -> String {
+        format!(
+            "{} {} {}",
+            self.size.as_ref(),
+            self.thread().pitch,
+            if *self.left_handed { "left" } else { "right" }
+        )
+    }
+
+    pub(super) fn hold(&mut self, fastener: Handle<Node>, helix: Helix) {
+        (self.dock.occupant, self.helix, self.wound) = (fastener, helix, Some(helix.wound()));
+    }
+
+    fn wires(&self) -> [&[Wire]; 5] {
+        [
+            &self.targets,
+            &self.seated_targets,
+            &self.tight_targets,
+            &self.tightness_targets,
+            &self.free_targets,
+        ]
+        .map(|wires| wires.as_slice())
+    }
+}
+
+impl Mechanism for Screw {
+    const NAME: &str = "Screw";
+    // After its fastener, so that a hole that starts full is never reported empty.
+    const PHASE: Phase = Phase::Following;
+
+    fn check(&self, _: &Graph, _: Handle<Node>) -> Result<(), String> {
+        self.thread().check()
+    }
+
+    fn start(&mut self, step: &mut Step) {
+        self.dock = Dock {
+            seat: step.node,
+            key: self.key(),
+            is_round: true,
+            distance: *self.offer_distance,
+            angle: *self.offer_angle,
+            ..Dock::default()
+        };
+        let start = match *self.start_tightness {
+            tightness if tightness > 0.0 => {
+                f64::from(*self.turns) * 360.0 + f64::from(*self.tightening * tightness)
+            }
+            _ => f64::from(self.start.min(*self.turns)) * 360.0,
+        };
+        self.helix = Helix::at(self.wound.unwrap_or(start), &self.thread());
+        self.outlets = self.wires().map(|wires| Outlet::connect(step, wires));
+    }
+
+    fn run(&mut self, step: &mut Step, _: &Inputs) {
+        let is_free = !self.dock.is_filled(step.graph);
+        if is_free {
+            self.hold(Handle::NONE, Helix::default());
+        }
+        let (helix, thread) = (self.helix, self.thread());
+        let tightness = helix.tightness(&thread);
+        let values = [
+            helix.normalized(&thread),
+            helix.is_seated(&thread).into(),
+            (tightness >= 1.0).into(),
+            tightness,
+            is_free.into(),
+        ];
+        let mut outlets = std::mem::take(&mut self.outlets);
+        for ((outlet, wires), value) in outlets.iter_mut().zip(self.wires()).zip(values) {
+            outlet.send(step, wires, value);
+        }
+        self.outlets = outlets;
+    }
+}

@@ -1,0 +1,40 @@
+//! The scripts: scene in, rule, scene out.
+
+mod effects;
+mod gates;
+mod memory;
+mod movers;
+mod sources;
+
+pub use effects::{Animation, Enable, Lamp, Speaker};
+pub use gates::{All, Any, Not, Remap, Threshold};
+pub use memory::{Delay, Latch, Sequence};
+pub use movers::{Gauge, Mover};
+pub use sources::{Button, Watch, Zone};
+
+use fulcrum_protocol::{Mechanism, prelude::*, register_enum, register_wires};
+use std::sync::Arc;
+
+/// The name of the main input of everything that has only one.
+const VALUE: &str = "value";
+
+/// Adds every source, gate and effect.
+#[derive(Clone, Debug, Default, Visit, Reflect)]
+pub struct WiringPlugin;
+
+impl Plugin for WiringPlugin {
+    fn register(&self, context: PluginRegistrationContext) -> GameResult {
+        macro_rules! add {
+            ($($script:ty),*) => { $(context.serialization_context.script_constructors.add::<$script>(<$script>::NAME);)* };
+        }
+        add!(Button, Zone);
+        add!(All, Any, Not, Threshold, Remap, Latch, Delay, Sequence);
+        add!(Mover, Gauge, Animation, Lamp, Speaker, Enable);
+        Ok(())
+    }
+
+    fn register_property_editors(&self, editors: Arc<PropertyEditorDefinitionContainer>) {
+        register_wires(&editors);
+        register_enum::<Watch>(&editors);
+    }
+}
