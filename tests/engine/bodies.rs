@@ -2,6 +2,9 @@
 
 use crate::playtest::*;
 
+/// Metres that the ball goes in a step, and so may sink into a wall by.
+const ONE_STEP: f32 = 6.0 / 90.0;
+
 /// Where a ball that is fired along +Z at `x` comes to rest against whatever is in its way.
 fn stopping_point(test: Playtest, x: f32) -> f32 {
     let test = test.spawn(
@@ -19,7 +22,7 @@ fn a_wall_at_exactly_a_half_turn_collides_where_it_is_drawn() {
                 "wall",
                 format!("box = [20, 4, 0.2], position = [0, 1, 4], rotation = {rotation}"),
             );
-            assert_near(stopping_point(test, x), 3.8, 0.03);
+            assert_near(stopping_point(test, x), 3.8, ONE_STEP);
         }
     }
 }
@@ -33,7 +36,7 @@ fn a_wall_that_is_teleported_to_a_half_turn_collides_there() {
             9.0,
         ),
         3.8,
-        0.03,
+        ONE_STEP,
     );
 }
 

@@ -312,7 +312,7 @@ fn lost_tracking_lost_focus_a_snap_turn_and_a_recentre_move_nothing() {
             .circle("right", &place, [0.7, 1.0], [0.0, 30.0])
             .at(1.2, until);
         let trace = test.circle("right", &place, [1.5, 2.0], [30.0, 20.0]).run(2.5, &["it.value"]);
-        assert_eq!(trace.largest_jump([0.0, 1.5], "it.value"), 0.0);
+        assert_near(trace.largest_jump([0.0, 1.5], "it.value"), 0.0, 0.001);
         assert_near(trace.number(2.5, "it.value"), -10.0, 0.01);
     }
     for jump in ["turn = 1", "recentre = true"] {

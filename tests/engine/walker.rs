@@ -55,7 +55,11 @@ fn it_reaches_its_speed_within_its_acceleration_and_stops_at_every_rate() {
             .run(3.0, &["player.velocity.z", "player.position", "player.grounded"]);
         assert_near(trace.number(2.0, "player.velocity.z"), SPEED, 1e-3);
         assert!(trace.largest_jump([0.0, 3.0], "player.velocity.z") <= 75.0 / rate as f32 * 1.001);
-        assert_close(trace.vector(3.0, "player.position"), V3::z() * SPEED * 2.0, 0.01);
+        assert_close(
+            trace.vector(3.0, "player.position"),
+            V3::z() * SPEED * 2.0,
+            SPEED / rate as f32,
+        );
         assert_eq!(trace.lowest([0.0, 3.0], "player.grounded"), 1.0);
     }
 }

@@ -77,10 +77,10 @@ fn a_delay_repeats_a_pulse_later_at_every_rate() {
         let test = gate("delay", "delay.seconds = 1")
             .rate(rate)
             .change(0.5, "gate", "signal = 1")
-            .change(0.75, "gate", "signal = 0");
-        let trace = test.run(2.0, &["out.value"]);
+            .change(1.0, "gate", "signal = 0");
+        let trace = test.run(2.5, &["out.value"]);
         assert_eq!(
-            [1.5, 1.501, 1.75, 1.751].map(|time| trace.number(time, "out.value")),
+            [1.5, 1.501, 2.0, 2.001].map(|time| trace.number(time, "out.value")),
             [0.0, 1.0, 1.0, 0.0]
         );
     }

@@ -7,13 +7,18 @@ use crate::{
 };
 use fulcrum_protocol::{Wire, prelude::*};
 use fyrox::{
-    asset::{Resource, TypedResourceData, manager::ResourceManager},
-    core::futures::executor::block_on,
+    asset::{Resource, TypedResourceData, manager::ResourceManager, untyped::ResourceKind},
+    core::{algebra::Matrix4, futures::executor::block_on},
+    material::{Material, MaterialResource},
     resource::model::{Model, ModelResourceExtension},
     scene::{
         Scene,
         base::{Base, BaseBuilder, SceneNodeId},
         collider::{ColliderBuilder, ColliderShape},
+        mesh::{
+            MeshBuilder, RenderPath,
+            surface::{SurfaceBuilder, SurfaceData, SurfaceResource},
+        },
         pivot::PivotBuilder,
         rigidbody::RigidBodyBuilder,
         sound::{Sound, SoundBuilder},
@@ -209,6 +214,30 @@ impl Draft<'_> {
             .try_get_script_mut()
             .map(set)
             .ok_or_else(|| format!("the node has no {}", std::any::type_name::<T>()).into())
+    }
+
+    /// A ball that is kept in the scene itself, and drawn by its material's forward pass.
+    pub fn unlit_ball(
+        &mut self,
+        parent: Handle<Node>,
+        name: &str,
+        position: Xyz,
+        radius: f32,
+        material: Material,
+    ) -> Handle<Node> {
+        let ball = SurfaceResource::new_ok(
+            uuid_for(&format!("{name} mesh")),
+            ResourceKind::Embedded,
+            SurfaceData::make_sphere(12, 12, radius, &Matrix4::identity()),
+        );
+        let surface = SurfaceBuilder::new(ball).with_material(MaterialResource::new_ok(
+            uuid_for(name),
+            ResourceKind::Embedded,
+            material,
+        ));
+        let mesh = MeshBuilder::new(BaseBuilder::new().with_cast_shadows(false))
+            .with_surfaces(vec![surface.build()]);
+        self.add(parent, name, position, mesh.with_render_path(RenderPath::Forward).build_node())
     }
 
     pub fn without_shadows(&mut self, root: Handle<Node>) {

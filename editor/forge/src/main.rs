@@ -9,6 +9,7 @@ mod draft;
 mod fixtures;
 mod glb;
 mod ledger;
+mod marker;
 mod player;
 mod scenery;
 mod screws;
@@ -41,6 +42,7 @@ fn main() -> Result {
         fixtures::write,
         scenery::write,
         workshop::write,
+        marker::write,
     ] {
         write(&mut forge)?;
     }

@@ -3,7 +3,6 @@
 use crate::{
     Result,
     draft::{Draft, Forge, ORIGIN},
-    ledger::uuid_for,
     shape::{Paint::*, ball, block, lathe, ring, rod},
 };
 use fulcrum_flyer::Flyer;
@@ -11,17 +10,11 @@ use fulcrum_player::Player;
 use fulcrum_protocol::prelude::*;
 use fulcrum_walker::Walker;
 use fyrox::{
-    asset::untyped::ResourceKind,
-    core::algebra::Matrix4,
-    material::{Material, MaterialResource},
+    material::Material,
     scene::{
         base::BaseBuilder,
         camera::CameraBuilder,
         collider::{Collider, ColliderShape},
-        mesh::{
-            MeshBuilder, RenderPath,
-            surface::{SurfaceBuilder, SurfaceData, SurfaceResource},
-        },
         sound::listener::ListenerBuilder,
     },
 };
@@ -132,27 +125,8 @@ fn hand(draft: &mut Draft, space: Handle<Node>, side: &str, inward: f32) -> Resu
 
 fn veil(draft: &mut Draft, head: Handle<Node>) -> Result<Handle<Node>> {
     let material = Material::from_shader(draft.forge.load("shaders/veil.shader")?);
-    let ball = SurfaceResource::new_ok(
-        uuid_for("veil mesh"),
-        ResourceKind::Embedded,
-        SurfaceData::make_sphere(8, 8, 0.6, &Matrix4::identity()),
-    );
-    let surface = SurfaceBuilder::new(ball).with_material(MaterialResource::new_ok(
-        uuid_for("veil material"),
-        ResourceKind::Embedded,
-        material,
-    ));
-    let base = BaseBuilder::new()
-        .with_visibility(false)
-        .with_cast_shadows(false)
-        .with_frustum_culling(false);
-    Ok(draft.add(
-        head,
-        "Veil",
-        ORIGIN,
-        MeshBuilder::new(base)
-            .with_surfaces(vec![surface.build()])
-            .with_render_path(RenderPath::Forward)
-            .build_node(),
-    ))
+    let veil = draft.unlit_ball(head, "Veil", ORIGIN, 0.6, material);
+    draft.node(veil).set_visibility(false);
+    draft.node(veil).set_frustum_culling(false);
+    Ok(veil)
 }

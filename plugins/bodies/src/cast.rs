@@ -1,14 +1,15 @@
 //! Casts that find the nearest solid thing. The engine's own report sensors, ignore the body
 //! that they are told to exclude, and pass their filter flags to Rapier one bit out.
 
+use crate::{capsule::Capsule, local_pose, pose};
 use fyrox::{
     core::{
-        algebra::{Isometry3, Point3, Vector3},
+        algebra::{Isometry3, Point3, Translation3, Vector3},
         pool::Handle,
     },
     graph::SceneGraph,
     scene::{
-        collider::{Collider, InteractionGroups},
+        collider::{Collider, ColliderShape, InteractionGroups},
         graph::{
             Graph,
             physics::{Intersection, QueryFilter, QueryResultsStorage, RayCastOptions},
@@ -17,7 +18,7 @@ use fyrox::{
     },
 };
 use rapier3d::parry::shape as shapes;
-use std::cmp::Ordering;
+use std::{cell::Cell, cmp::Ordering};
 
 /// Chooses the colliders that a cast can hit. A collider's body is its `parent()`.
 pub type Solid<'a> = &'a dyn Fn(&Collider) -> bool;
@@ -104,8 +105,62 @@ pub fn sweep(
     if !(from.translation.vector.sum() + travel.norm()).is_finite() {
         return None;
     }
+    let capsule = match shape {
+        Shape::Ball(radius) => Some(Capsule { centre: from, half_length: 0.0, radius }),
+        Shape::Capsule { height, radius } => {
+            Some(Capsule { centre: from, half_length: (height / 2.0 - radius).max(0.0), radius })
+        }
+        Shape::Box(_) => None,
+    };
+    // The engine finds what is near the path. Boxes are then swept against here, exactly.
+    let on_box = Cell::new(None::<Hit>);
+    let is_for_engine = |collider: &Collider| match (collider.shape(), capsule) {
+        _ if collider.is_sensor() || !solid(collider) => false,
+        (ColliderShape::Cuboid(cuboid), Some(capsule)) => {
+            let place = pose(graph, collider.parent()) * local_pose(graph, collider.handle());
+            let hit = capsule
+                .sweep_to_box(travel, &place, cuboid.half_extents)
+                .map(|hit| Hit { body: collider.parent(), ..hit });
+            on_box.set(nearer(on_box.get(), hit));
+            false
+        }
+        _ => true,
+    };
+    // Its own sweeps sometimes give up short of the contact. They are taken up again from there.
+    let (direction, mut done, mut hit) =
+        (travel.try_normalize(1e-9).unwrap_or_default(), 0.0, None);
+    for _ in 0..4 {
+        hit = engine_sweep(
+            graph,
+            shape,
+            Translation3::from(direction * done) * from,
+            travel - direction * done,
+            &is_for_engine,
+        );
+        let (Some(hit), Some(capsule)) = (&mut hit, capsule) else { break };
+        let is_stuck = hit.distance == 0.0;
+        hit.distance += done;
+        done = hit.distance;
+        if is_stuck || capsule.gap_to(hit.point - direction * done) < 0.002 {
+            break;
+        }
+    }
+    nearer(on_box.get(), hit)
+}
+
+fn nearer(a: Option<Hit>, b: Option<Hit>) -> Option<Hit> {
+    a.into_iter().chain(b).min_by(|a, b| a.distance.total_cmp(&b.distance))
+}
+
+fn engine_sweep(
+    graph: &Graph,
+    shape: Shape,
+    from: Isometry3<f32>,
+    travel: Vector3<f32>,
+    solid: Solid,
+) -> Option<Hit> {
     let direction = travel.try_normalize(1e-9);
-    let predicate = |_, collider: &Collider| !collider.is_sensor() && solid(collider);
+    let predicate = |_, collider: &Collider| solid(collider);
     let cast = |shape: &dyn shapes::Shape| {
         let filter = QueryFilter { predicate: Some(&predicate), ..Default::default() };
         let along = direction.unwrap_or_else(Vector3::y);
@@ -141,4 +196,23 @@ pub fn collides(a: &Collider, b: &Collider) -> bool {
     a.parent() != b.parent()
         && groups.memberships.0 & others.filter.0 != 0
         && others.memberships.0 & groups.filter.0 != 0
+}
+
+/// The things that a body touched in the last step, each with the normal that points out of it.
+pub fn touching(
+    graph: &Graph,
+    body: Handle<Node>,
+) -> impl Iterator<Item = (Handle<Node>, Vector3<f32>)> {
+    let children = graph.try_get_node(body).map_or(&[][..], |body| body.children());
+    let colliders =
+        children.iter().filter_map(|&child| graph.try_get_of_type::<Collider>(child).ok());
+    let manifolds = colliders
+        .flat_map(|collider| collider.active_contacts(&graph.physics))
+        .flat_map(|pair| pair.manifolds);
+    manifolds.filter(|manifold| manifold.points.iter().any(|point| point.dist < 0.003)).map(
+        move |manifold| {
+            let (first, second) = (manifold.rigid_body1.to_base(), manifold.rigid_body2.to_base());
+            if first == body { (second, -manifold.normal) } else { (first, manifold.normal) }
+        },
+    )
 }

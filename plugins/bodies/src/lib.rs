@@ -5,6 +5,7 @@
 //! scene. It also brings global transforms up to date before scripts run, so that they all see the
 //! world as the last step left it.
 
+mod capsule;
 mod cast;
 mod mass;
 mod native;
@@ -12,7 +13,7 @@ mod plugin;
 mod pose;
 mod tracker;
 
-pub use cast::{Hit, Shape, Solid, collides, ray, sweep};
+pub use cast::{Hit, Shape, Solid, collides, ray, sweep, touching};
 pub use mass::{mass, velocity_at};
 pub use plugin::BodiesPlugin;
 pub use pose::{

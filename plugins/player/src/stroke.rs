@@ -21,6 +21,8 @@ pub fn screen_direction(travel: Vector3<f32>) -> Vector2<f32> {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stroke {
     line: Option<Vector2<f32>>,
+    /// The line that a wheel's stroke began on.
+    first_line: Option<Vector2<f32>>,
     /// The latest pushes, each flipped to point along the line.
     recent: Vector2<f32>,
     paused_for: f32,
@@ -28,18 +30,20 @@ pub struct Stroke {
 
 impl Stroke {
     /// How far `push` moves the handle. `direction` is the [`screen_direction`] of its path now.
-    /// A stroke that `outlasts_pauses` lets a mouse be lifted and pushed again, as a wheel needs.
+    /// Something that `goes_round` keeps turning under a push that circles, or that is lifted and
+    /// made again.
     pub fn travel(
         &mut self,
         push: Vector2<f32>,
         direction: Vector2<f32>,
-        outlasts_pauses: bool,
+        goes_round: bool,
         seconds: f32,
     ) -> f32 {
         if push == Vector2::zeros() {
             self.paused_for += seconds;
-            if self.paused_for > PAUSE && !outlasts_pauses {
-                *self = Self::default();
+            if self.paused_for > PAUSE {
+                let line = self.first_line.filter(|_| goes_round);
+                *self = Self { line, first_line: line, ..Self::default() };
             }
             return 0.0;
         }
@@ -48,7 +52,10 @@ impl Stroke {
         self.recent = self.recent * (1.0 - fulcrum_protocol::approach(seconds, 0.05))
             + push * push.dot(line).signum();
         if self.recent.dot(line) < VEER * self.recent.norm() {
-            (*line, self.recent) = (direction, Vector2::zeros());
+            (*line, self.recent, self.first_line) = (direction, Vector2::zeros(), None);
+        } else if goes_round {
+            self.first_line.get_or_insert(*line);
+            *line = self.recent.try_normalize(1e-9).unwrap_or(*line);
         }
         push.dot(line)
     }
@@ -88,6 +95,6 @@ mod tests {
             let tangent = |angle: f32| Vector2::new(angle.cos(), -angle.sin());
             angle += stroke.travel(tangent(step as f32 * 0.05) * 0.06, tangent(angle), true, 0.01);
         }
-        assert!((angle - 20.0).abs() < 1.5, "{angle}");
+        assert!((angle - 400.0 * 0.06).abs() < 1.5, "{angle}");
     }
 }

@@ -192,10 +192,14 @@ impl<T: Terrain> Feeler<'_, T> {
         };
         let (rest, outward) =
             (top.y - hit.distance, level(hit.normal).try_normalize(1e-3).unwrap_or_default());
-        let face = if hit.normal.y > WALKABLE {
-            Some(hit.normal)
-        } else {
-            self.tread(&hit, outward, centre)
+        // Close to an edge, the capsule rolls over it. Far out, it needs a lower step beneath it.
+        let is_stair = centre.is_some_and(|below| {
+            hit.point.y - below.point.y <= 2.0 * self.step_height + STEP_MARGIN
+                && below.normal.y > WALKABLE
+        });
+        let face = match self.tread(&hit, outward) {
+            tread if hit.normal.y > WALKABLE => tread.or(Some(hit.normal)),
+            tread => tread.filter(|_| is_stair),
         };
         match face {
             Some(_) if hit.point.y < lowest => Under::Nothing,
@@ -210,18 +214,8 @@ impl<T: Terrain> Feeler<'_, T> {
         }
     }
 
-    /// The normal of the tread behind the edge of a step. There is none on a steep slope, or on
-    /// the edge of a drop that is deeper than a step.
-    fn tread(
-        &self,
-        edge: &Contact<T::Body>,
-        outward: Vector3<f32>,
-        centre: Option<Contact<T::Body>>,
-    ) -> Option<Vector3<f32>> {
-        centre.filter(|below| {
-            edge.point.y - below.point.y <= 2.0 * self.step_height + STEP_MARGIN
-                && below.normal.y > WALKABLE
-        })?;
+    /// The normal of the walkable face just behind a contact. A steep slope has none.
+    fn tread(&self, edge: &Contact<T::Body>, outward: Vector3<f32>) -> Option<Vector3<f32>> {
         let tread = self.terrain.plumb(edge.point - outward * 0.02 + Vector3::y() * 0.05, 0.08)?;
         (tread.normal.y > WALKABLE).then_some(tread.normal)
     }

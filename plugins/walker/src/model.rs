@@ -101,6 +101,7 @@ struct Standing<Body> {
     body: Body,
     /// Metres from the feet up to the point that bears them.
     support: f32,
+    normal: Vector3<f32>,
     /// The part of the body's velocity that the ground gave it.
     carried: Vector3<f32>,
     /// A point of the ground in the ground's own frame, and where it was expected to be by now.
@@ -244,7 +245,9 @@ impl<Body: Copy + PartialEq> Gait<Body> {
         command.velocity = advance.moved / seconds;
         if let Some(ground) = advance.ground {
             // A slope is climbed by velocity. The rest, such as a stair, is taken at once.
-            let climb = -advance.moved.dot(&ground.normal) / ground.normal.y;
+            let [from, to] = [standing.normal, ground.normal]
+                .map(|normal| -advance.moved.dot(&normal) / normal.y);
+            let climb = (ground.feet - feet.y).max(from.min(to)).min(from.max(to));
             let rest =
                 Some(ground.feet - feet.y - climb).filter(|rest| rest.abs() > 2e-4).unwrap_or(0.0);
             let is_moving = advance.moved.norm() > 1e-5;
@@ -258,6 +261,7 @@ impl<Body: Copy + PartialEq> Gait<Body> {
             self.standing = Some(Standing {
                 body: ground.body,
                 support: ground.support - ground.feet,
+                normal: ground.normal,
                 carried,
                 anchor,
                 drop,
@@ -344,6 +348,7 @@ fn land<T: Terrain>(
     let standing = Standing {
         body: ground.body,
         support: ground.support - ground.feet,
+        normal: ground.normal,
         carried,
         anchor: None,
         drop: feet.y - ground.feet,

@@ -14,7 +14,7 @@ use fulcrum_protocol::{
     Holdable, Inputs, Mechanism, Step, prelude::*, register_enum, register_wires, require,
     require_part,
 };
-use fyrox::{core::uuid_provider, scene::sound::Sound};
+use fyrox::{core::uuid_provider, gui::inspector::editors::{collection::VecCollectionPropertyEditorDefinition, inherit::InheritablePropertyEditorDefinition}, scene::sound::Sound};
 use std::sync::Arc;
 
 uuid_provider!(Spring = "d52ce0ed-d255-4183-96c9-6e481ff006bc");
@@ -35,6 +35,8 @@ impl Plugin for LeverPlugin {
 
     fn register_property_editors(&self, editors: Arc<PropertyEditorDefinitionContainer>) {
         register_wires(&editors);
+        editors.insert(VecCollectionPropertyEditorDefinition::<f32>::new());
+        editors.insert(InheritablePropertyEditorDefinition::<Vec<f32>>::new());
         register_enum::<Spring>(&editors);
         register_enum::<Style>(&editors);
     }

@@ -47,6 +47,8 @@ pub(super) struct VirtualHand {
     pub arc: Option<Arc>,
     work: Option<(Motion, Work)>,
     last: HandControls,
+    /// Whether throw was pressed while carrying. The press that pulls a wrench off does not count.
+    is_aiming: bool,
     /// Seconds for which the view stays still, so that the push that freed a bolt does not spin it.
     settling_for: f32,
 }
@@ -95,7 +97,8 @@ impl VirtualHand {
         match work {
             Work::Carry(carrying) => {
                 hand.pose = carrying.pose(step, gaze, node, holdable, &controls);
-                if controls.throw || last.throw {
+                self.is_aiming |= controls.throw && !last.throw;
+                if self.is_aiming {
                     let (from, velocity) = Carrying::throw(step.graph, gaze, holdable, throw_speed);
                     self.arc = Some(Arc::trace(step.graph, from, velocity + carrier_velocity));
                     throw = Some(velocity + carrier_velocity);
@@ -118,8 +121,6 @@ impl VirtualHand {
                 hand.pose = change * base * *in_base;
                 hand.pose.rotation.renormalize();
                 *in_base = base.inv_mul(&hand.pose);
-                // The press that pulled a wrench off is not the start of a throw.
-                self.last.throw &= *motion != Motion::Wrench;
             }
         }
         let is_thrown = throw.is_some() && !controls.throw;
@@ -132,7 +133,7 @@ impl VirtualHand {
 
     pub fn let_go(&mut self, step: &Step, hand: Hand, throw: Option<Vector3<f32>>) {
         self.grasp.release(step, hand, throw);
-        (self.work, self.arc, self.target) = (None, None, None);
+        (self.work, self.arc, self.target, self.is_aiming) = (None, None, None, false);
     }
 
     fn take(
@@ -151,7 +152,7 @@ impl VirtualHand {
             hand.pose.translation = grip.into();
             Work::Handle(pose(step.graph, holdable.base).inv_mul(&hand.pose), Stroke::default())
         };
-        self.work = Some((holdable.motion, work));
+        (self.work, self.is_aiming) = (Some((holdable.motion, work)), false);
         self.grasp.take(step, node, hand);
     }
 }

@@ -1,7 +1,7 @@
 //! A loose body in a hand. It is driven by its velocity, so it collides with the world.
 
 use super::{Dock, Holdable, Step, prelude::*, require};
-use fulcrum_bodies::{Shape, lineage, mass, pose, set_pose, sweep};
+use fulcrum_bodies::{Shape, lineage, mass, pose, set_pose, sweep, touching};
 use fyrox::scene::collider::{BitMask, Collider};
 use std::collections::VecDeque;
 
@@ -11,6 +11,8 @@ pub const CARRIED: BitMask = BitMask(1 << 30);
 const ARM_FORCE: f32 = 600.0;
 /// Metres a second, relative to the carrier.
 const ARM_SPEED: f32 = 20.0;
+/// Metres a second at which it is pressed against what it touches.
+const PRESSING_SPEED: f32 = 0.1;
 /// Radians a second.
 const WRIST_SPEED: f32 = 40.0;
 /// Seconds of the hand's motion that a throw is averaged over.
@@ -146,11 +148,17 @@ impl Carry {
         }
         let acceleration = ARM_FORCE / mass(step.graph, body).unwrap_or(1.0).max(1e-3);
         let gravity = *step.graph.physics.gravity;
-        let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(body) else { return };
         let gap = wanted.translation.vector - place.translation.vector;
         // No faster than it can stop again, or a heavy thing would swing about the hand.
         let closing =
             (gap / seconds).cap_magnitude(ARM_SPEED.min((acceleration * gap.norm()).sqrt()));
+        // Driven hard at a wall that it already touches, a thin thing would work its way through.
+        let walls =
+            touching(step.graph, body).filter(|&(other, _)| mass(step.graph, other).is_none());
+        let closing = walls.fold(closing, |closing, (_, out)| {
+            closing - out * (closing.dot(&out) + PRESSING_SPEED).min(0.0)
+        });
+        let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(body) else { return };
         let sag = gravity * body.gravity_scale() * seconds / 2.0;
         let change = closing + hand.carrier_velocity - sag - body.lin_vel();
         body.set_lin_vel(body.lin_vel() + change.cap_magnitude(acceleration * seconds));

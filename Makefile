@@ -1,0 +1,43 @@
+# Everything uses the release profile, so that the engine is compiled once.
+CARGO_TARGET_DIR ?= target
+export CARGO_TARGET_DIR
+
+PLAY_PACKAGES := build-essential pkg-config libasound2-dev libudev-dev libgl1 libgl1-mesa-dri libegl1 \
+	libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2
+TEST_PACKAGES := xvfb xauth openbox xdotool x11-xkb-utils imagemagick umockdev gir1.2-umockdev-1.0 \
+	python3-gi python3-pil python3-pytest mmdebstrap debian-archive-keyring iproute2
+
+# The system's own Python has the bindings to umockdev.
+PYTHON := /usr/bin/python3 -B
+PYTEST := $(PYTHON) -m pytest -p no:cacheprovider -q
+
+.PHONY: play vr edit test bench forge packages test-packages
+
+play: packages
+	cargo run --release --package fulcrum -- $(LEVEL)
+
+vr: packages
+	@.ci/install libopenxr-loader1
+	cargo run --release --package fulcrum -- --vr $(LEVEL)
+
+edit: packages
+	cargo run --release --package fulcrum-editor -- $(LEVEL)
+
+test: test-packages
+	cargo build --release --workspace --bins --examples
+	cargo test --release --workspace
+	$(PYTEST) tests/rigs --ignore tests/rigs/test_pad.py
+	umockdev-wrapper $(PYTEST) tests/rigs/test_pad.py
+
+bench: test-packages
+	cargo bench --package fulcrum-tests --bench speed
+	@$(PYTHON) tests/rigs/monado.py "$$(realpath "$$(ls -t $(CARGO_TARGET_DIR)/release/deps/speed-* | grep -v '\.d$$' | head -n 1)")" stereo
+
+forge: packages
+	cargo run --release --package fulcrum-forge
+
+packages:
+	@.ci/install $(PLAY_PACKAGES)
+
+test-packages:
+	@.ci/install $(PLAY_PACKAGES) $(TEST_PACKAGES)

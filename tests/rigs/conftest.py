@@ -1,0 +1,57 @@
+"""Fixtures for the tests that drive the real programs."""
+
+import os
+import subprocess
+
+import pytest
+from desktop import BINARIES, Display, Program, traced, wait_for
+
+WORKSHOP_PROBES = ("Player.position", "Player.velocity.length", "Player.gaze", "Player.flying", "Lever.held", "Lever.handle", "Door.value")
+
+
+@pytest.fixture(scope="session")
+def display():
+    read_end, write_end = os.pipe()
+    command = ["Xvfb", "-displayfd", str(write_end), "-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset"]
+    server = subprocess.Popen(command, pass_fds=[write_end], stderr=subprocess.DEVNULL)
+    os.close(write_end)
+    with os.fdopen(read_end) as number:
+        display = Display(":" + number.readline().strip())
+    manager = subprocess.Popen(["openbox"], env=display.environment, stderr=subprocess.DEVNULL)
+    wait_for(lambda: display.xdotool("get_num_desktops"), "the window manager")
+    yield display
+    for process in (manager, server):
+        process.terminate()
+        process.wait()
+
+
+@pytest.fixture
+def launch(display, tmp_path):
+    """Starts a program with a config folder of its own, and stops it after the test."""
+    programs = []
+
+    def launch(*command, folder=tmp_path, **variables):
+        environment = {**display.environment, "XDG_CONFIG_HOME": str(tmp_path), **variables}
+        programs.append(Program(command, environment, folder))
+        return programs[-1]
+
+    yield launch
+    for program in programs:
+        program.stop()
+
+
+@pytest.fixture
+def play(display, launch, tmp_path):
+    """Starts the game in the workshop, in a window that is small enough to draw quickly."""
+
+    def play(settings=None, **variables):
+        if settings is not None:
+            (tmp_path / "fulcrum").mkdir()
+            (tmp_path / "fulcrum/settings.toml").write_text(settings)
+        game = launch(BINARIES / "fulcrum", *traced(*WORKSHOP_PROBES), **variables)
+        game.window = display.window("^Fulcrum$")
+        display.xdotool("windowsize", game.window, 640, 400, "windowactivate", "--sync", game.window)
+        game.settle()
+        return game
+
+    return play

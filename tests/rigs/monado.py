@@ -1,0 +1,97 @@
+"""Monado, with a headset and two controllers that a test moves. Poses are in OpenXR's axes."""
+
+import math
+import os
+import struct
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from desktop import PROJECT, TARGET, Display, Program
+
+HOME = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "fulcrum/monado"
+UPRIGHT = (0, 0, 0, 1)
+# Left, right, up and down in radians, as a Quest has them.
+ASYMMETRIC = ((-0.94, 0.70, 0.77, -0.96), (-0.70, 0.94, 0.77, -0.96))
+EYE_OFFSETS = (-0.0315, 0.0315)
+# Runs inside the runtime's network namespace, and passes packets to its remote driver.
+RELAY = """
+import socket, sys
+with socket.create_connection(("127.0.0.1", 4242), 10) as driver:
+    driver.makefile("rb").read(752)
+    while packet := sys.stdin.buffer.read(376):
+        driver.sendall(packet)
+"""
+
+
+def yaw(degrees):
+    return (0, math.sin(math.radians(degrees) / 2), 0, math.cos(math.radians(degrees) / 2))
+
+
+def pose(position, rotation=UPRIGHT):
+    return struct.pack("<7f", *rotation, *position)
+
+
+@dataclass
+class Hand:
+    position: tuple
+    trigger: float = 0
+    squeeze: float = 0
+    stick: tuple = (0, 0)
+    b: bool = False
+    tracked: bool = True
+
+    def pack(self):
+        numbers = struct.pack("<19f", *[0] * 11, self.trigger, self.squeeze, 0, *self.stick, 0, 0, 0)
+        flags = [0, self.tracked, 0, 0, 0, 0, self.b, self.b, self.trigger > 0.9, self.trigger > 0, 0, any(self.stick)]
+        return pose(self.position) + numbers + bytes(map(int, flags)) + bytes(4)
+
+
+class Monado:
+    def __init__(self, **variables):
+        variables = {"XR_DIR": HOME, "XR_BIND": f"{PROJECT}:{TARGET}", **variables}
+        as_root = [] if os.geteuid() == 0 else ["sudo"]
+        self.script = [*as_root, "env", *(f"{name}={value}" for name, value in variables.items()), PROJECT / "tests/rigs/monado.sh"]
+        self.command("setup")
+        self.command("start")
+        self.display = Display(":77", [*self.script, "host"])
+        self.relay = subprocess.Popen([*self.script, "host", sys.executable, "-c", RELAY], stdin=subprocess.PIPE)
+        self.programs = []
+        self.head = pose((0, 1.6, 0))
+        self.left, self.right = Hand((-0.2, 1.3, -0.4)), Hand((0.2, 1.3, -0.4))
+        self.send()
+
+    def command(self, word):
+        subprocess.run([*self.script, word], check=True)
+
+    def send(self):
+        eyes = zip(ASYMMETRIC, EYE_OFFSETS, strict=True)
+        views = b"".join(struct.pack("<4f", *fov) + pose((offset, 0, 0)) + bytes(4) for fov, offset in eyes)
+        self.relay.stdin.write(b"mndrmt3\0" + views + self.head + struct.pack("<?3x", True) + self.left.pack() + self.right.pack())
+        self.relay.stdin.flush()
+
+    def launch(self, *command):
+        """`command` may begin with settings for `env`."""
+        self.programs.append(Program([*self.script, "run", "env", *command], self.display.environment))
+        return self.programs[-1]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for program in reversed(self.programs):
+            program.stop()
+        self.relay.stdin.close()
+        self.relay.wait()
+        self.command("stop")
+
+
+if __name__ == "__main__":
+    # Runs a command against a runtime that draws nothing, and so takes no time from it.
+    with Monado(XRT_COMPOSITOR_NULL=1) as runtime:
+        program = runtime.launch(*sys.argv[1:])
+        status = program.process.wait()
+        program.reader.join()
+        print("\n".join(line for line in program.log if status or "µs" in line))
+    sys.exit(status)

@@ -1,0 +1,151 @@
+"""The real game in a window, driven through gilrs by virtual Bluetooth pads."""
+
+import pytest
+from desktop import BINARIES
+from pad_models import (
+    DUALSENSE,
+    DUALSENSE_TOUCHPAD,
+    GAS,
+    HAT_Y,
+    NORTH,
+    REMOTE,
+    RIGHT_BUMPER,
+    RY,
+    RZ,
+    TOUCH,
+    WEST,
+    XBOX,
+    XBOX_UNLISTED,
+    X,
+    Y,
+)
+from pads import Pad
+
+
+@pytest.fixture
+def connect():
+    pads = []
+
+    def connect(model):
+        pads.append(Pad(model))
+        return pads[-1]
+
+    yield connect
+    for pad in pads:
+        pad.disconnect()
+
+
+def hold_until(game, pad, axis, share, probe, holds):
+    """A real stick trembles, so a game that opens the pad late still hears of it."""
+    seen = len(game.frames)
+
+    def push():
+        pad.axis(axis, share * 0.98)
+        pad.axis(axis, share)
+        return any(holds(frame[probe]) for frame in game.frames[seen:])
+
+    game.wait(push, probe)
+
+
+def stop(game, pad, axis):
+    pad.axis(axis, 0)
+    game.settle(2)
+
+
+def walk_and_aim(game, pad, look_axis):
+    hold_until(game, pad, Y, -0.6, "Player.position", lambda feet: feet[2] > 1.2)
+    stop(game, pad, Y)
+    drop = (game["Lever.handle"][1] - 1.7) / (game["Lever.handle"][2] - game["Player.position"][2])
+    hold_until(game, pad, look_axis, 0.27, "Player.gaze", lambda gaze: gaze[1] / gaze[2] < drop + 0.05)
+    stop(game, pad, look_axis)
+
+
+def test_it_opens_the_door_across_a_dropout_and_rumbles_at_the_stop(display, play, connect):
+    pad, game = connect(XBOX), play()
+    walk_and_aim(game, pad, RZ)
+    display.screenshot("pad-aiming", game.window)
+    pad.axis(GAS, 1)
+    hold_until(game, pad, RZ, 0.4, "Door.value", lambda value: value > 0.03)
+
+    # It drops out with the trigger and the stick down.
+    pad.disconnect()
+    game.until("Lever.held", lambda held: not held)
+    before = game.frames[-1]
+    game.settle()
+    assert game["Player.gaze"] == before["Player.gaze"] and game["Door.value"] < 0.9
+
+    pad = connect(XBOX)
+    hold_until(game, pad, GAS, 1, "Lever.held", bool)
+    assert not any(map(any, pad.rumble))
+    hold_until(game, pad, RZ, 1, "Door.value", lambda value: value == 1)
+    game.wait(lambda: any(strong > 10000 for strong, _ in pad.rumble), "rumble")
+    display.screenshot("pad-door-open", game.window)
+
+
+def test_a_pad_that_drops_and_returns_at_once_works_again(play, connect):
+    pad, game = connect(XBOX), play()
+    for push in (1, -1, 1, -1):
+        hold_until(game, pad, X, push, "Player.velocity.length", lambda speed: speed > 2)
+        pad.disconnect()
+        pad = connect(XBOX)
+        game.until("Player.velocity.length", lambda speed: speed == 0)
+
+
+@pytest.mark.parametrize(
+    ("model", "look", "trigger", "top_button"), [(XBOX_UNLISTED, RZ, GAS, WEST), (DUALSENSE, RY, RZ, NORTH)]
+)
+def test_other_pads_work_the_lever_and_fly(play, connect, model, look, trigger, top_button):
+    game = play()
+    pad = connect(model)
+    walk_and_aim(game, pad, look)
+    pad.axis(trigger, 1)
+    hold_until(game, pad, look, 1, "Door.value", lambda value: value == 1)
+    stop(game, pad, look)
+    stop(game, pad, trigger)
+
+    pad.tap(top_button)
+    pad.key(RIGHT_BUMPER, True)
+    game.until("Player.position", lambda feet: feet[1] > 4)
+    pad.key(RIGHT_BUMPER, False)
+    hold_until(game, pad, Y, -1, "Player.position", lambda feet: feet[2] > 8 and feet[1] > 4)
+
+
+def test_drift_and_a_touchpad_move_nothing_and_the_dpad_walks(play, connect):
+    touchpad, pad, game = connect(DUALSENSE_TOUCHPAD), connect(DUALSENSE), play()
+    pad.axis(X, 0.07)
+    pad.axis(Y, 0.07)
+    touchpad.axis(X, 0.9)
+    touchpad.key(TOUCH, True)
+    touchpad.axis(Y, 0.9)
+    game.settle(6)
+    assert abs(game["Player.position"][0]) < 0.01 and game["Player.velocity.length"] == 0
+    pad.axis(HAT_Y, -1)
+    game.until("Player.position", lambda feet: feet[2] > 0.3)
+    pad.axis(HAT_Y, 0)
+    game.until("Player.velocity.length", lambda speed: speed == 0)
+
+
+def test_a_remote_with_no_mapping_is_bound_by_its_codes(play, connect):
+    pad, game = connect(REMOTE), play(settings="[bindings]\nfly = ['pad.292']")
+    hold_until(game, pad, Y, -1, "Player.position", lambda feet: feet[2] > 0.3)
+    pad.tap(292)
+    game.until("Player.flying", bool)
+
+
+def test_with_rumble_off_nothing_is_sent_and_an_inverted_mapping_is_obeyed(play, connect):
+    mapping = "05000000ffff00000100000001000000,Remote,a:b0,leftx:a0,lefty:a1~,platform:Linux,"
+    xbox, remote = connect(XBOX), connect(REMOTE)
+    game = play(settings="[pad]\nrumble = false", SDL_GAMECONTROLLERCONFIG=mapping)
+    hold_until(game, remote, Y, 1, "Player.position", lambda feet: feet[2] > 0.3)
+    assert xbox.rumble == []
+
+
+def test_the_doctor_names_the_driver_and_each_pads_mapping(launch, connect):
+    for model in (XBOX_UNLISTED, DUALSENSE, REMOTE):
+        connect(model)
+    doctor = launch(BINARIES / "fulcrum", "doctor")
+    assert doctor.process.wait(90) == 0
+    doctor.reader.join()
+    report = "\n".join(doctor.log)
+    for words in ("OpenGL", "by vendor and product", "SDL's mapping, rumble, battery 75%", "no known mapping", "OpenXR: "):
+        assert words in report

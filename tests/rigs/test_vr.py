@@ -1,0 +1,186 @@
+"""The real game against Monado, with the Khronos validation layer on."""
+
+import math
+import subprocess
+
+import pytest
+from desktop import BINARIES, PROJECT, traced
+from monado import ASYMMETRIC, EYE_OFFSETS, Monado, pose, yaw
+
+VALIDATED = "XR_ENABLE_API_LAYERS=XR_APILAYER_LUNARG_core_validation"
+PROBES = ("Player.position", "Player.head", "Player.origin", "Player.forward", "Player.flying", "Player.velocity.length")
+MARKER_LEVEL = PROJECT / "tests/fixtures/marker.rgs"
+MARKER = (0.5, 2.1, -2.0)
+
+
+@pytest.fixture
+def runtime():
+    with Monado() as runtime:
+        yield runtime
+        assert [line for program in runtime.programs for line in program.log if "VALID_" in line] == []
+
+
+def play(runtime, *arguments, variables=()):
+    game = runtime.launch(VALIDATED, *variables, BINARIES / "fulcrum", "--vr", *traced(*PROBES), *arguments)
+    game.until("Player.head", lambda head: abs(head[1] - 1.6) < 0.01)
+    return game
+
+
+def uncover_compositor(runtime):
+    window = runtime.display.window("^Fulcrum$")
+    runtime.display.xdotool("windowmove", window, 1000, 0)
+    return window, runtime.display.window("Monado")
+
+
+def reach(runtime, game, point):
+    """Puts the right hand at a point of the level, which is in Fyrox's axes."""
+    x, y, z = (to - origin for to, origin in zip(point, game["Player.origin"], strict=True))
+    runtime.right.position = (-x, y, -z)
+    runtime.send()
+    game.settle(3)
+
+
+def on_arc(degrees):
+    return (0, 0.97 + 0.35 * math.cos(math.radians(degrees)), 3 - 0.35 * math.sin(math.radians(degrees)))
+
+
+def test_a_controller_opens_the_door_and_moves_nothing_while_it_is_lost(runtime):
+    game = play(runtime, *traced("Lever.held", "Lever.value", "Door.value"), variables=["OXR_DEBUG_ENTRYPOINTS=1"])
+    _, compositor = uncover_compositor(runtime)
+    # Input arrives only in the focused state.
+    runtime.left.stick = (0, 1)
+    runtime.send()
+    game.until("Player.position", lambda feet: feet[2] > 1.7)
+    runtime.left.stick = (0, 0)
+    runtime.send()
+    game.until("Player.velocity.length", lambda speed: speed == 0)
+
+    reach(runtime, game, on_arc(-45))
+    runtime.right.squeeze = 1
+    reach(runtime, game, on_arc(-45))
+    reach(runtime, game, on_arc(-15))
+    assert game["Lever.held"] and game["Lever.value"] == pytest.approx(-15, abs=0.1)
+    runtime.display.screenshot("vr-holding", compositor)
+
+    runtime.right.tracked = False
+    reach(runtime, game, on_arc(-15))
+    reach(runtime, game, on_arc(5))
+    runtime.right.tracked = True
+    reach(runtime, game, on_arc(5))
+    assert game["Lever.held"] and game["Lever.value"] == pytest.approx(-15, abs=0.1)
+
+    assert not any("xrApplyHapticFeedback" in line for line in game.log)
+    reach(runtime, game, on_arc(70))
+    game.until("Door.value", lambda value: value == 1)
+    game.settle()
+    assert any("xrApplyHapticFeedback" in line for line in game.log)
+    runtime.display.screenshot("vr-door-open")
+
+
+def where_geometry_puts_the_marker(head, degrees, eye, size):
+    x, y, z = (marker - at for marker, at in zip(MARKER, head, strict=True))
+    sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+    x, ahead = x * cos - z * sin - EYE_OFFSETS[eye], -(x * sin + z * cos)
+    left, right, up, down = map(math.tan, ASYMMETRIC[eye])
+    return (x / ahead - left) / (right - left) * size[0], (up - y / ahead) / (up - down) * size[1]
+
+
+def magenta_centre(picture):
+    pixels = [divmod(index, picture.width) for index, (r, g, b) in enumerate(picture.getdata()) if min(r, b) > g + 50]
+    assert pixels, "the marker is not in the picture"
+    return tuple(sum(pixel[axis] + 0.5 for pixel in pixels) / len(pixels) for axis in (1, 0))
+
+
+def check_picture(runtime, game, name):
+    head, degrees = (0.1, 1.7, 0.2), 15
+    runtime.head = pose(head, yaw(degrees))
+    runtime.send()
+    game.settle(8)
+    picture = runtime.display.screenshot(name, runtime.display.window("Monado"))
+    width, height = picture.width // 2, picture.height
+    for eye in (0, 1):
+        found = magenta_centre(picture.crop((eye * width, 0, (eye + 1) * width, height)))
+        miss = math.dist(found, where_geometry_puts_the_marker(head, degrees, eye, (width, height)))
+        print(f"{name}: eye {eye} is {miss:.2f} px out")
+        assert miss <= 2
+    return picture.getpixel((width * 2 // 3, height // 3 + 20))
+
+
+def test_each_eye_has_its_own_geometry_and_the_windows_grey(runtime):
+    game = play(runtime, MARKER_LEVEL)
+    window, _ = uncover_compositor(runtime)
+    grey = check_picture(runtime, game, "vr-marker")
+    mirror = runtime.display.screenshot("vr-mirror", window)
+    assert magenta_centre(mirror)
+    game.stop()
+
+    flat = runtime.launch(BINARIES / "fulcrum", MARKER_LEVEL, *traced("Player.head"))
+    flat.settle()
+    picture = runtime.display.screenshot("vr-flat", runtime.display.window("^Fulcrum$"))
+    wanted = picture.getpixel((picture.width // 2, picture.height // 2 - 10))
+    assert 30 < wanted[0] < 220
+    assert grey == pytest.approx(wanted, abs=1) and mirror.getpixel((320, 200)) == wanted
+
+
+def test_it_draws_through_egl_on_wayland(runtime):
+    compositor = runtime.launch("weston", "--backend=headless", "--renderer=pixman", "--socket=wayland-test", "--idle-time=0")
+    compositor.wait(lambda: any("launching" in line for line in compositor.log), "Weston")
+    # The validation layer does not know the EGL binding, and refuses it.
+    game = runtime.launch("-u", "DISPLAY", "WAYLAND_DISPLAY=wayland-test", BINARIES / "fulcrum", "--vr", MARKER_LEVEL, *traced(*PROBES))
+    game.until("Player.head", lambda head: abs(head[1] - 1.6) < 0.01)
+    check_picture(runtime, game, "vr-egl")
+
+
+def test_a_hand_reaches_back_and_flies_and_the_stick_snaps_round(runtime):
+    game = play(runtime, MARKER_LEVEL)
+
+    def move(**changes):
+        vars(runtime.right).update(changes)
+        runtime.send()
+        game.settle(3)
+
+    move(position=(0.05, 1.6, 0.12))
+    move(squeeze=1)
+    assert game["Player.flying"]
+    move(position=(0.2, 1.3, -0.3))
+    move(trigger=1)
+    move(position=(0.2, 1.36, -0.38))
+    game.until("Player.velocity.length", lambda speed: speed == pytest.approx(30 * 0.1, abs=0.02))
+    assert game["Player.position"][1] > 0 and game["Player.position"][2] > 0
+
+    move(tracked=False)
+    game.until("Player.velocity.length", lambda speed: speed < 0.01)
+    move(tracked=True, stick=(1, 0))
+    assert game["Player.flying"] and game["Player.forward"] == pytest.approx([-0.5, 0, 0.866], abs=0.001)
+
+
+def test_when_the_runtime_dies_the_game_goes_on_in_the_window_and_says_why(runtime):
+    game = play(runtime)
+    window, _ = uncover_compositor(runtime)
+    runtime.command("crash")
+    game.wait(lambda: any("VR has ended" in line and "goes on in the window" in line for line in game.log), "the reason")
+    runtime.display.xdotool("windowfocus", window)
+    game.settle()
+    runtime.display.xdotool("keydown", "w")
+    game.until("Player.position", lambda feet: feet[2] > 0.5)
+    runtime.display.xdotool("keyup", "w")
+    assert len(set(runtime.display.screenshot("vr-after-crash", window).getdata())) > 100
+
+
+def test_without_a_runtime_or_a_loader_it_ends_with_the_cause_and_the_remedy(runtime):
+    def ending(*command):
+        program = runtime.launch(*command)
+        status = program.process.wait(90)
+        program.reader.join()
+        return status, program.log
+
+    assert any("OpenXR: Monado" in line and "an eye" in line for line in ending(BINARIES / "fulcrum", "doctor")[1])
+    runtime.command("crash")
+    for variable in ("XR_RUNTIME_JSON=/nowhere.json", "STOPPED=1"):
+        status, log = ending(variable, BINARIES / "fulcrum", "--vr")
+        assert status == 1 and "no OpenXR runtime answered" in log[-1] and "Start SteamVR" in log[-1]
+
+    # The mount is private to this one command.
+    hide = 'mount --bind /dev/null "$(realpath /usr/lib/*/libopenxr_loader.so.1)" && exec "$0" --vr'
+    result = subprocess.run([*runtime.script, "run", "bash", "-c", hide, BINARIES / "fulcrum"], capture_output=True, text=True)
+    assert result.returncode == 1 and result.stderr.count("\n") == 1 and "libopenxr-loader1" in result.stderr
