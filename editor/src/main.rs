@@ -25,6 +25,8 @@ impl fulcrum::Host for Host {
 /// The settings of a first run. Play uses the release profile, so it does not build the engine again.
 fn first_settings() -> Settings {
     let mut settings = Settings::default();
+    // Controls are small, and would be lost under the icons of their sounds and the lines of colliders.
+    (settings.debugging.pictogram_size, settings.debugging.show_physics) = (0.04, false);
     let profiles = &mut settings.build.profiles;
     profiles.retain(|profile| profile.name == "Release");
     if let Some(desktop) = profiles.first_mut() {

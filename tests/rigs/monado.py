@@ -15,6 +15,8 @@ UPRIGHT = (0, 0, 0, 1)
 # Left, right, up and down in radians, as a Quest has them.
 ASYMMETRIC = ((-0.94, 0.70, 0.77, -0.96), (-0.70, 0.94, 0.77, -0.96))
 EYE_OFFSETS = (-0.0315, 0.0315)
+# The compositor puts each eye's picture on the remote headset's own display: 85° across 65 x 70 mm.
+DISPLAY_TANGENTS = (math.tan(math.radians(42.5)), math.tan(math.radians(42.5)) * 70 / 65)
 # Runs inside the runtime's network namespace, and passes packets to its remote driver.
 RELAY = """
 import socket, sys

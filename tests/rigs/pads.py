@@ -24,6 +24,7 @@ EVENT = struct.Struct("qqHHi")
 if "libumockdev" not in os.environ.get("LD_PRELOAD", ""):
     raise RuntimeError("the pad tests must run under umockdev-wrapper: use `make test`")
 bed = UMockdev.Testbed.new()
+os.environ["UMOCKDEV_DIR"] = bed.get_root_dir()
 numbers = itertools.count(10)
 
 

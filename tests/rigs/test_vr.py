@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 from desktop import BINARIES, PROJECT, traced
-from monado import ASYMMETRIC, EYE_OFFSETS, Monado, pose, yaw
+from monado import DISPLAY_TANGENTS, EYE_OFFSETS, Monado, pose, yaw
 
 VALIDATED = "XR_ENABLE_API_LAYERS=XR_APILAYER_LUNARG_core_validation"
 PROBES = ("Player.position", "Player.head", "Player.origin", "Player.forward", "Player.flying", "Player.velocity.length")
@@ -81,8 +81,7 @@ def where_geometry_puts_the_marker(head, degrees, eye, size):
     x, y, z = (marker - at for marker, at in zip(MARKER, head, strict=True))
     sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
     x, ahead = x * cos - z * sin - EYE_OFFSETS[eye], -(x * sin + z * cos)
-    left, right, up, down = map(math.tan, ASYMMETRIC[eye])
-    return (x / ahead - left) / (right - left) * size[0], (up - y / ahead) / (up - down) * size[1]
+    return (1 + x / ahead / DISPLAY_TANGENTS[0]) / 2 * size[0], (1 - y / ahead / DISPLAY_TANGENTS[1]) / 2 * size[1]
 
 
 def magenta_centre(picture):
@@ -167,7 +166,7 @@ def test_when_the_runtime_dies_the_game_goes_on_in_the_window_and_says_why(runti
     assert len(set(runtime.display.screenshot("vr-after-crash", window).getdata())) > 100
 
 
-def test_without_a_runtime_or_a_loader_it_ends_with_the_cause_and_the_remedy(runtime):
+def test_without_a_runtime_or_a_loader_it_ends_with_the_cause_and_the_remedy(runtime, tmp_path):
     def ending(*command):
         program = runtime.launch(*command)
         status = program.process.wait(90)
@@ -180,7 +179,8 @@ def test_without_a_runtime_or_a_loader_it_ends_with_the_cause_and_the_remedy(run
         status, log = ending(variable, BINARIES / "fulcrum", "--vr")
         assert status == 1 and "no OpenXR runtime answered" in log[-1] and "Start SteamVR" in log[-1]
 
-    # The mount is private to this one command.
-    hide = 'mount --bind /dev/null "$(realpath /usr/lib/*/libopenxr_loader.so.1)" && exec "$0" --vr'
-    result = subprocess.run([*runtime.script, "run", "bash", "-c", hide, BINARIES / "fulcrum"], capture_output=True, text=True)
+    # An empty file of the loader's name is found first, and stands for none.
+    (tmp_path / "libopenxr_loader.so.1").touch()
+    environment = {"LD_LIBRARY_PATH": str(tmp_path)}
+    result = subprocess.run([BINARIES / "fulcrum", "--vr"], env=environment, capture_output=True, text=True)
     assert result.returncode == 1 and result.stderr.count("\n") == 1 and "libopenxr-loader1" in result.stderr

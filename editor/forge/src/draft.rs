@@ -168,7 +168,9 @@ impl Draft<'_> {
 
     /// Makes the scene's root a rigid body, and returns it.
     pub fn root_body(&mut self, body_type: RigidBodyType) -> Handle<Node> {
+        let old_root = self.scene.graph.get_root();
         self.scene.graph.change_root_node(body(body_type));
+        self.scene.graph.remove_node(old_root);
         self.scene.graph.get_root()
     }
 

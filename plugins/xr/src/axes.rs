@@ -10,11 +10,3 @@ pub(crate) fn from_xr(pose: xr::Posef) -> Isometry3<f32> {
         UnitQuaternion::new_normalize(Quaternion::new(q.w, -q.x, q.y, -q.z)),
     )
 }
-
-pub(crate) fn to_xr(pose: &Isometry3<f32>) -> xr::Posef {
-    let (p, q) = (pose.translation, pose.rotation);
-    xr::Posef {
-        position: xr::Vector3f { x: -p.x, y: p.y, z: -p.z },
-        orientation: xr::Quaternionf { x: -q.i, y: q.j, z: -q.k, w: q.w },
-    }
-}

@@ -2,9 +2,9 @@
 
 use crate::{
     Runtime, XrError,
-    axes::{from_xr, to_xr},
+    axes::from_xr,
     lens::Lens,
-    runtime::STEREO,
+    picture::Picture,
     system::{Destination, copy_picture},
 };
 use fulcrum_input::EYE_HEIGHT;
@@ -24,13 +24,13 @@ use fyrox::{
 use openxr as xr;
 
 struct Eye {
+    /// As the runtime located it for this frame.
+    view: xr::View,
+    /// The field of view that the lens was fitted to.
     fov: xr::Fovf,
     lens: Lens,
     target: TextureResource,
-    swapchain: xr::Swapchain<xr::OpenGL>,
-    images: Vec<u32>,
-    /// The camera's pose in the room, for this frame.
-    pose: Isometry3<f32>,
+    picture: Picture,
     is_owed: bool,
 }
 
@@ -45,9 +45,7 @@ pub(crate) struct Eyes {
     eyes: [Option<Eye>; 2],
     cameras: Option<Cameras>,
     mirror: Option<(GpuFrameBuffer, (u32, u32))>,
-    wanted_size: [f32; 2],
-    largest: [u32; 2],
-    may_turn: bool,
+    size: [u32; 2],
 }
 
 impl Eyes {
@@ -60,18 +58,14 @@ impl Eyes {
             return Err(XrError::NoOpenGl("sRGB pictures from OpenGL"));
         }
         let eye = runtime.eye()?;
-        Ok(Self {
-            eyes: [None, None],
-            cameras: None,
-            mirror: None,
-            wanted_size: [eye.recommended_image_rect_width, eye.recommended_image_rect_height]
-                .map(|side| side as f32 * render_scale),
-            largest: [eye.max_image_rect_width, eye.max_image_rect_height],
-            may_turn: runtime
-                .instance
-                .view_configuration_properties(runtime.system, STEREO)?
-                .fov_mutable,
-        })
+        let sides = [
+            (eye.recommended_image_rect_width, eye.max_image_rect_width),
+            (eye.recommended_image_rect_height, eye.max_image_rect_height),
+        ];
+        let size = sides.map(|(recommended, largest)| {
+            ((recommended as f32 * render_scale) as u32).min(largest).max(1)
+        });
+        Ok(Self { eyes: [None, None], cameras: None, mirror: None, size })
     }
 
     /// Points the cameras for `views`. With none, the scene's own camera draws.
@@ -99,14 +93,10 @@ impl Eyes {
         for ((slot, view), camera) in self.eyes.iter_mut().zip(views).zip(cameras.eyes) {
             let eye = match slot {
                 Some(eye) if is_same(&eye.fov, &view.fov) => eye,
-                _ => slot.insert(Eye::new(
-                    session,
-                    view.fov,
-                    Lens::fit(&view.fov, self.wanted_size, self.largest, self.may_turn),
-                )?),
+                _ => slot.insert(Eye::new(session, view, self.size)?),
             };
-            (eye.pose, eye.is_owed) = (from_xr(view.pose) * eye.lens.turn, true);
-            let world = room * eye.pose;
+            (eye.view, eye.is_owed) = (view, true);
+            let world = room * from_xr(view.pose) * eye.lens.turn;
             graph[camera]
                 .local_transform_mut()
                 .set_position(world.translation.vector)
@@ -131,7 +121,7 @@ impl Eyes {
     }
 
     /// Copies an eye's picture to the runtime. Returns true when it was the last of the frame.
-    pub fn copy(&mut self, pass: &SceneRenderPassContext) -> xr::Result<bool> {
+    pub fn copy(&mut self, pass: &mut SceneRenderPassContext) -> xr::Result<bool> {
         let cameras = self.cameras.as_ref().filter(|cameras| cameras.scene == pass.scene_handle);
         let side = cameras.and_then(|cameras| {
             cameras.eyes.iter().position(|eye| eye.to_base::<Node>() == pass.observer.handle)
@@ -140,18 +130,7 @@ impl Eyes {
         else {
             return Ok(false);
         };
-        let image = eye.swapchain.acquire_image()?;
-        eye.swapchain.wait_image(xr::Duration::INFINITE)?;
-        if let Some(&texture) = eye.images.get(image as usize) {
-            copy_picture(
-                pass.server,
-                pass.framebuffer,
-                eye.lens.crop,
-                Destination::Texture(texture),
-                eye.lens.cropped_size(),
-            );
-        }
-        eye.swapchain.release_image()?;
+        eye.picture.submit(pass, &eye.lens)?;
         eye.is_owed = false;
         if let (Some(0), Some((window, (width, height)))) = (side, &self.mirror) {
             let (picture, size) = (
@@ -173,20 +152,14 @@ impl Eyes {
     }
 
     pub fn layer_views(&self) -> Vec<xr::CompositionLayerProjectionView<'_, xr::OpenGL>> {
-        let mut views = Vec::new();
-        for eye in self.eyes.iter().flatten() {
-            let [width, height] = eye.lens.cropped_size();
-            let whole =
-                xr::Rect2Di { offset: Default::default(), extent: xr::Extent2Di { width, height } };
-            let image = xr::SwapchainSubImage::new().swapchain(&eye.swapchain).image_rect(whole);
-            views.push(
-                xr::CompositionLayerProjectionView::new()
-                    .pose(to_xr(&eye.pose))
-                    .fov(eye.lens.submitted)
-                    .sub_image(image),
-            );
-        }
-        views
+        let eyes = self.eyes.iter().flatten();
+        eyes.map(|eye| {
+            xr::CompositionLayerProjectionView::new()
+                .pose(eye.view.pose)
+                .fov(eye.fov)
+                .sub_image(eye.picture.whole())
+        })
+        .collect()
     }
 
     /// Gives the scene its own camera back.
@@ -212,36 +185,16 @@ fn is_same(a: &xr::Fovf, b: &xr::Fovf) -> bool {
 }
 
 impl Eye {
-    fn new(session: &xr::Session<xr::OpenGL>, fov: xr::Fovf, lens: Lens) -> xr::Result<Self> {
+    fn new(session: &xr::Session<xr::OpenGL>, view: xr::View, size: [u32; 2]) -> xr::Result<Self> {
+        let lens = Lens::fit(&view.fov, size);
+        let [width, height] = lens.size;
         Log::info(format!(
-            "An eye is drawn at {} x {}, of which {:.1}% is out of its view.",
-            lens.size[0],
-            lens.size[1],
+            "An eye is drawn at {width} x {height}, of which {:.1}% is out of its view.",
             lens.waste * 100.0
         ));
-        let [width, height] = lens.cropped_size().map(|side| side as u32);
-        let swapchain = session.create_swapchain(&xr::SwapchainCreateInfo {
-            create_flags: xr::SwapchainCreateFlags::EMPTY,
-            usage_flags: xr::SwapchainUsageFlags::COLOR_ATTACHMENT
-                | xr::SwapchainUsageFlags::TRANSFER_DST,
-            format: glow::SRGB8_ALPHA8,
-            sample_count: 1,
-            width,
-            height,
-            face_count: 1,
-            array_size: 1,
-            mip_count: 1,
-        })?;
-        let target = TextureResource::new_render_target(lens.size[0], lens.size[1]);
-        Ok(Self {
-            fov,
-            lens,
-            target,
-            images: swapchain.enumerate_images()?,
-            swapchain,
-            pose: Isometry3::identity(),
-            is_owed: false,
-        })
+        let (target, picture) =
+            (TextureResource::new_render_target(width, height), Picture::new(session, size)?);
+        Ok(Self { view, fov: view.fov, lens, target, picture, is_owed: false })
     }
 }
 

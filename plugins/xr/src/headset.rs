@@ -162,7 +162,7 @@ impl Headset {
     }
 
     /// Takes the picture that a camera has just drawn, and ends the frame after the second eye's.
-    pub fn after_camera(&mut self, pass: &SceneRenderPassContext) -> Result<(), Ending> {
+    pub fn after_camera(&mut self, pass: &mut SceneRenderPassContext) -> Result<(), Ending> {
         if self.eyes.copy(pass)?
             && let Some(frame) = self.frame.take()
         {

@@ -1,11 +1,10 @@
 //! Fits Fyrox's symmetric camera to an eye's asymmetric field of view.
 //!
 //! The camera must enclose all that the eye sees, and the rest of its pixels are wasted. Turning it
-//! towards the middle of the eye's view wastes fewer. The picture is then submitted with the turned
-//! pose and the camera's own field of view, which a runtime allows when it says `fovMutable`.
-//! Otherwise the camera looks straight ahead, and the eye's part of its picture is cut out.
+//! towards the middle of the eye's view wastes fewer. Its picture is then projected on to the eye's
+//! own image plane, because a runtime need not accept any field of view but its own.
 
-use fyrox::core::algebra::{UnitQuaternion, Vector2, Vector3};
+use fyrox::core::algebra::{Matrix3, Matrix4, UnitQuaternion, Vector2, Vector3};
 use openxr::Fovf;
 
 #[derive(Clone, Copy, Debug)]
@@ -16,10 +15,8 @@ pub(crate) struct Lens {
     pub size: [u32; 2],
     /// The camera's vertical field of view, in radians.
     pub vertical_fov: f32,
-    /// The part of the picture to submit: left, bottom, right and top, in pixels.
-    pub crop: [i32; 4],
-    /// The field of view of that part.
-    pub submitted: Fovf,
+    /// From the camera's picture, as a unit square with y downwards, to the eye's clip space.
+    pub to_eye: Matrix4<f32>,
     /// The share of the camera's pixels that the eye cannot see.
     pub waste: f32,
 }
@@ -61,91 +58,71 @@ fn best_turn(fov: &Fovf) -> UnitQuaternion<f32> {
 }
 
 impl Lens {
-    /// `eye_size` is the picture that the eye's own frustum would have. The camera has at least as
-    /// many pixels to the degree in its middle, unless that would be over `largest`.
-    pub fn fit(fov: &Fovf, eye_size: [f32; 2], largest: [u32; 2], may_turn: bool) -> Self {
-        let straight = corners(fov, &UnitQuaternion::identity());
-        let turn = if may_turn { best_turn(fov) } else { UnitQuaternion::identity() };
-        let corners = corners(fov, &turn);
-        let extent = half_extent(&corners).sup(&Vector2::repeat(0.01));
-        let wanted =
-            Vector2::from(eye_size).component_div(&(straight[2] - straight[0]).abs()).max();
-        let per_unit = wanted.min(
-            (Vector2::from(largest).cast::<f32>().add_scalar(-1.0))
-                .component_div(&(2.0 * extent))
-                .min(),
+    /// The camera has as many pixels to the degree in its middle as the eye's picture of `eye_size`.
+    pub fn fit(fov: &Fovf, eye_size: [u32; 2]) -> Self {
+        let ([low, _, high, _], turn) = (corners(fov, &UnitQuaternion::identity()), best_turn(fov));
+        let (corners, span) = (corners(fov, &turn), (high - low).sup(&Vector2::repeat(0.01)));
+        let per_unit = Vector2::from(eye_size).cast::<f32>().component_div(&span).max();
+        let size = (2.0 * half_extent(&corners) * per_unit).map(|pixels| pixels.ceil().max(1.0));
+        let (half, middle) = (size / 2.0 / per_unit, (high + low).component_div(&span));
+        let to_ray =
+            Matrix3::new(-2.0 * half.x, 0.0, half.x, 0.0, -2.0 * half.y, half.y, 0.0, 0.0, 1.0);
+        let to_clip = Matrix3::new(
+            -2.0 / span.x,
+            0.0,
+            -middle.x,
+            0.0,
+            2.0 / span.y,
+            -middle.y,
+            0.0,
+            0.0,
+            1.0,
         );
-        let size = (2.0 * extent * per_unit).map(|pixels| pixels.ceil().max(1.0));
-        let [low, high] = if may_turn {
-            [Vector2::zeros(), size]
-        } else {
-            [0, 2].map(|corner| (size / 2.0 + corners[corner] * per_unit).map(f32::round))
-        };
-        let [from, to] = [low, high].map(|pixel| ((pixel - size / 2.0) / per_unit).map(f32::atan));
         Self {
             turn,
             size: [size.x as u32, size.y as u32],
-            vertical_fov: 2.0 * (size.y / 2.0 / per_unit).atan(),
-            crop: [low.x, low.y, high.x, high.y].map(|pixel| pixel as i32),
-            submitted: if may_turn {
-                Fovf { angle_left: from.x, angle_right: to.x, angle_down: from.y, angle_up: to.y }
-            } else {
-                *fov
-            },
-            waste: 1.0 - area(&corners) * per_unit.powi(2) / size.product(),
+            vertical_fov: 2.0 * half.y.atan(),
+            to_eye: (to_clip * turn.to_rotation_matrix() * to_ray)
+                .insert_row(2, 0.0)
+                .insert_column(2, 0.0),
+            waste: 1.0 - area(&corners) / (4.0 * half.product()),
         }
-    }
-
-    /// The size of the submitted picture.
-    pub fn cropped_size(&self) -> [i32; 2] {
-        [(self.crop[2] - self.crop[0]).max(1), (self.crop[3] - self.crop[1]).max(1)]
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use fyrox::core::algebra::Point3;
 
     const QUEST_LIKE: Fovf =
         Fovf { angle_left: -0.94, angle_right: 0.70, angle_up: 0.77, angle_down: -0.96 };
 
     #[test]
-    fn a_turned_camera_encloses_the_eye_and_wastes_under_a_fifth() {
-        let lens = Lens::fit(&QUEST_LIKE, [1832.0, 1920.0], [8192; 2], true);
-        let seen = half_extent(&corners(&QUEST_LIKE, &lens.turn));
-        assert!(
-            seen.x <= lens.submitted.angle_right.tan() && seen.y <= lens.submitted.angle_up.tan()
-        );
+    fn the_camera_encloses_the_eye_and_wastes_under_a_fifth() {
+        let lens = Lens::fit(&QUEST_LIKE, [1832, 1920]);
+        let half_height = (lens.vertical_fov / 2.0).tan();
+        let half =
+            Vector2::new(half_height * lens.size[0] as f32 / lens.size[1] as f32, half_height);
+        for (corner, (x, y)) in corners(&QUEST_LIKE, &lens.turn).into_iter().zip([
+            (-1.0, -1.0),
+            (1.0, -1.0),
+            (1.0, 1.0),
+            (-1.0, 1.0),
+        ]) {
+            let drawn =
+                Point3::new((1.0 + corner.x / half.x) / 2.0, (1.0 - corner.y / half.y) / 2.0, 0.0);
+            assert!((0.0..=1.0).contains(&drawn.x) && (0.0..=1.0).contains(&drawn.y));
+            assert!((lens.to_eye.transform_point(&drawn) - Point3::new(x, y, 0.0)).norm() < 1e-4);
+        }
+        println!("waste {}", lens.waste);
         assert!(lens.waste < 0.2, "{}", lens.waste);
     }
 
     #[test]
-    fn a_straight_camera_is_cropped_to_the_eye_at_its_own_resolution() {
-        let [left, right, up, down] = [0.94f32, 0.70, 0.77, 0.96].map(f32::tan);
-        let lens =
-            Lens::fit(&QUEST_LIKE, [(left + right) * 800.0, (up + down) * 800.0], [8192; 2], false);
-        let wanted = [0.0, 0.0, (left + right) * 800.0, (up + down) * 800.0];
-        assert!(
-            lens.crop
-                .iter()
-                .zip(wanted)
-                .all(|(&pixel, wanted)| (pixel as f32 - wanted).abs() <= 1.0),
-            "{lens:?}"
-        );
-        assert!(
-            (lens.waste - (1.0 - (left + right) * (up + down) / (4.0 * left * down))).abs() < 0.002
-        );
-    }
-
-    #[test]
-    fn a_symmetric_eye_is_not_turned_and_no_picture_is_over_the_limit() {
-        let fov = Fovf { angle_left: -0.8, angle_right: 0.8, angle_up: 0.9, angle_down: -0.9 };
-        let lens = Lens::fit(&fov, [9000.0, 9000.0], [2048; 2], true);
-        assert!(
-            lens.turn.angle() < 1e-3
-                && lens.waste < 0.002
-                && lens.size.iter().all(|&side| side <= 2048),
-            "{lens:?}"
-        );
+    fn a_symmetric_eye_is_not_turned() {
+        let fov = Fovf { angle_left: -0.8, angle_right: 0.8, angle_up: 0.8, angle_down: -0.8 };
+        let lens = Lens::fit(&fov, [2000, 2000]);
+        assert!(lens.turn.angle() < 1e-3 && lens.waste < 0.002, "{lens:?}");
     }
 }

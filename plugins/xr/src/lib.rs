@@ -5,6 +5,7 @@ mod controllers;
 mod eyes;
 mod headset;
 mod lens;
+mod picture;
 mod plugin;
 mod runtime;
 mod system;

@@ -42,9 +42,9 @@ impl Shared {
 impl SceneRenderPass for Shared {
     fn on_ldr_render(
         &mut self,
-        pass: SceneRenderPassContext,
+        mut pass: SceneRenderPassContext,
     ) -> Result<RenderPassStatistics, FrameworkError> {
-        self.with_headset(|headset| headset.after_camera(&pass));
+        self.with_headset(|headset| headset.after_camera(&mut pass));
         Ok(RenderPassStatistics::default())
     }
 

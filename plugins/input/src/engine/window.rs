@@ -69,8 +69,9 @@ impl Window {
                 }
                 devices.set(control, event.state.is_pressed().into());
             }
+            // On the release, since X11 refuses a grab while a button is down.
             WindowEvent::MouseInput { state, .. } if !self.has_mouse => {
-                self.capture(graphics, state.is_pressed())
+                self.capture(graphics, !state.is_pressed())
             }
             WindowEvent::MouseInput { state, button, .. } => {
                 let button = match button {

@@ -14,7 +14,14 @@ use fulcrum_protocol::{
     Holdable, Inputs, Mechanism, Step, prelude::*, register_enum, register_wires, require,
     require_part,
 };
-use fyrox::{core::uuid_provider, gui::inspector::editors::{collection::VecCollectionPropertyEditorDefinition, inherit::InheritablePropertyEditorDefinition}, scene::sound::Sound};
+use fyrox::{
+    core::uuid_provider,
+    gui::inspector::editors::{
+        collection::VecCollectionPropertyEditorDefinition,
+        inherit::InheritablePropertyEditorDefinition,
+    },
+    scene::sound::Sound,
+};
 use std::sync::Arc;
 
 uuid_provider!(Spring = "d52ce0ed-d255-4183-96c9-6e481ff006bc");

@@ -8,6 +8,7 @@ use fyrox::{
         HorizontalAlignment, Thickness, UiContainer, UserInterface, VerticalAlignment,
         border::{Border, BorderBuilder},
         brush::Brush,
+        grid::{Column, GridBuilder, Row},
         screen::ScreenBuilder,
         text::{Text, TextBuilder, TextMessage},
         widget::{WidgetBuilder, WidgetMessage},
@@ -97,7 +98,9 @@ fn build(interfaces: &mut UiContainer) -> Widgets {
     )
     .with_font_size(22.0.into())
     .build(context);
-    let plate = centred(VerticalAlignment::Bottom)
+    let plate = WidgetBuilder::new()
+        .on_row(1)
+        .on_column(1)
         .with_margin(Thickness::bottom(48.0))
         .with_background(solid(Color::from_rgba(15, 20, 28, 200)));
     let plate = BorderBuilder::new(plate.with_child(text))
@@ -105,6 +108,12 @@ fn build(interfaces: &mut UiContainer) -> Widgets {
         .with_corner_radius(6.0.into())
         .with_pad_by_corner_radius(false)
         .build(context);
-    ScreenBuilder::new(WidgetBuilder::new().with_child(crosshair).with_child(plate)).build(context);
+    // Only a cell of automatic size shrinks the plate to its text.
+    let plate_at_bottom = GridBuilder::new(WidgetBuilder::new().with_child(plate))
+        .add_rows(vec![Row::stretch(), Row::auto()])
+        .add_columns(vec![Column::stretch(), Column::auto(), Column::stretch()])
+        .build(context);
+    ScreenBuilder::new(WidgetBuilder::new().with_child(crosshair).with_child(plate_at_bottom))
+        .build(context);
     Widgets { ui: interfaces.add(ui), crosshair, plate, text }
 }
