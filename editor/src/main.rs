@@ -26,7 +26,11 @@ impl fulcrum::Host for Host {
 fn first_settings() -> Settings {
     let mut settings = Settings::default();
     // Controls are small, and would be lost under the icons of their sounds and the lines of colliders.
-    (settings.debugging.pictogram_size, settings.debugging.show_physics) = (0.04, false);
+    (
+        settings.debugging.pictogram_size,
+        settings.debugging.show_physics,
+        settings.debugging.show_bounds,
+    ) = (0.04, false, false);
     let profiles = &mut settings.build.profiles;
     profiles.retain(|profile| profile.name == "Release");
     if let Some(desktop) = profiles.first_mut() {

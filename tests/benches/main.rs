@@ -5,6 +5,7 @@ mod idle;
 #[path = "../engine/stage.rs"]
 mod stage;
 mod stereo;
+mod vehicles;
 mod walker;
 
 fn median(mut seconds: Vec<f64>) -> f64 {
@@ -35,4 +36,5 @@ fn main() {
     println!("{:<58} {:>13} {:>13} {:>7}", "", "ours", "baseline", "ratio");
     idle::run();
     walker::run();
+    vehicles::run();
 }

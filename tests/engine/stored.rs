@@ -18,7 +18,14 @@ fn every_shipped_prefab_and_level_starts_with_no_warning_and_stays_put() {
     let all = names.iter().enumerate().fold(Playtest::default(), |test, (index, name)| {
         test.spawn(name, format!("prefab = '{name}', position = [{}, 1, 0]", index * 20))
     });
-    all.run(1.0, &[]);
+    // These two are of no use until they are given a path, and say so.
+    let warnings = all.run_with_warnings(1.0, &[]).warnings;
+    assert_eq!(warnings.len(), 2, "{warnings:?}");
+    for name in ["vehicle", "moving_target"] {
+        assert!(
+            warnings.iter().any(|warning| warning.contains(name) && warning.contains("no path"))
+        );
+    }
     let trace = Playtest::default()
         .with("level = 'data/levels/workshop.rgs'")
         .run(5.0, &["Player.position", "Wrench.position", "Fuse.position"]);

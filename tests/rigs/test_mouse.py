@@ -53,7 +53,7 @@ def test_escape_frees_the_cursor_and_a_click_takes_it_back(display, play):
     game.settle()
     display.xdotool("mousemove_relative", 2000, 0)
     game.until("Player.gaze", lambda now: now != gaze)
-    assert f"window:{game.window}" in display.xdotool("getmouselocation")
+    assert int(display.xdotool("getmouselocation").split()[0].removeprefix("x:")) < 1599, "it reached the screen's edge"
 
 
 def test_losing_focus_releases_the_keys_and_the_cursor(display, play):

@@ -8,6 +8,7 @@ mod controls;
 mod draft;
 mod fixtures;
 mod glb;
+mod hills;
 mod ledger;
 mod marker;
 mod player;
@@ -16,6 +17,7 @@ mod screws;
 mod shape;
 mod sky;
 mod sounds;
+mod vehicles;
 mod workshop;
 
 use draft::Forge;
@@ -31,6 +33,7 @@ fn main() -> Result {
     engine.add_plugin(fulcrum_flyer::FlyerPlugin);
     engine.add_plugin(fulcrum_lever::LeverPlugin);
     engine.add_plugin(fulcrum_screw::ScrewPlugin);
+    engine.add_plugin(fulcrum_path_follower::PathFollowerPlugin);
     engine.add_plugin(fulcrum_wiring::WiringPlugin);
     let mut forge = Forge::open(engine.resource_manager.clone())?;
     for write in [
@@ -41,6 +44,8 @@ fn main() -> Result {
         screws::write,
         fixtures::write,
         scenery::write,
+        vehicles::write,
+        hills::write,
         workshop::write,
         marker::write,
     ] {

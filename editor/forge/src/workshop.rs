@@ -31,7 +31,8 @@ pub fn write(forge: &mut Forge) -> Result {
         wheel_bench(draft, root)?;
         screw_bench(draft, root)?;
         carrying_bench(draft, root)?;
-        ground(draft, root)
+        ground(draft, root)?;
+        vehicles(draft, root)
     })
 }
 
@@ -142,6 +143,24 @@ fn carrying_bench(draft: &mut Draft, root: Handle<Node>) -> Result {
         draft.prefab(bay, name, position, 0.0)?;
     }
     Ok(())
+}
+
+/// On the grass: a cart to drive, and a target that goes to and fro, with balls to throw at it.
+fn vehicles(draft: &mut Draft, root: Handle<Node>) -> Result {
+    const GRASS: f32 = -0.1;
+    let bay = draft.pivot(root, "Vehicles", [0.0, GRASS, 0.0]);
+    draft.prefab(bay, "cart", [-9.0, 0.0, 11.0], -40.0)?;
+    let path = draft.prefab(bay, "path", [11.0, 0.0, 7.0], 0.0)?;
+    for z in [0.0, 9.0] {
+        draft.prefab(path, "waypoint", [0.0, 0.0, z], 0.0)?;
+    }
+    let target = draft.prefab(bay, "moving_target", [11.0, 0.0, 7.0], 0.0)?;
+    draft.prefab(bay, "pedestal", [5.4, -GRASS, 10.0], 0.0)?;
+    for z in [9.92, 10.08] {
+        let ball = draft.prefab(bay, "ball", [5.4, 0.96 - GRASS, z], 0.0)?;
+        draft.node(ball).set_name("Target ball");
+    }
+    draft.edit(target, |follower: &mut fulcrum_path_follower::PathFollower| *follower.path = path)
 }
 
 fn ground(draft: &mut Draft, root: Handle<Node>) -> Result {

@@ -142,6 +142,8 @@ fn convert(
         Vec<Wire> => list(value, wire),
         fulcrum_lever::Spring => variant(value),
         fulcrum_lever::Style => variant(value),
+        fulcrum_path_follower::Drive => variant(value),
+        fulcrum_path_follower::Mode => variant(value),
         fulcrum_screw::Head => variant(value),
         fulcrum_screw::Size => variant(value),
         fulcrum_wiring::Watch => variant(value),

@@ -201,6 +201,8 @@ pub(crate) struct Spawn {
     pub velocity: Option<Triple>,
     pub spin: Option<Triple>,
     #[serde(default)]
+    pub points: Vec<Triple>,
+    #[serde(default)]
     pub scripts: Vec<Spanned<String>>,
     #[serde(default)]
     pub set: Table,

@@ -6,6 +6,7 @@ use crate::{
 };
 use fulcrum_bodies::pose;
 use fulcrum_lever::{Joystick, Lever, Slider};
+use fulcrum_path_follower::PathFollower;
 use fulcrum_player::Player;
 use fulcrum_protocol::{Dock, Holdable, prelude::*};
 use fulcrum_screw::{Fastener, Panel, Screw, Wrench};
@@ -170,6 +171,9 @@ const PROBES: &[(&str, Reader)] = {
         ("filled", |it| {
             Some(Flag(it.graph[it.node].try_get_script_component::<Dock>()?.is_filled(it.graph)))
         }),
+        ("speed", |it| Some(Number(it.script::<PathFollower>()?.speed().abs()))),
+        ("waypoint", |it| Some(Number(it.script::<PathFollower>()?.waypoints_passed() as f32))),
+        ("finished", |it| Some(Flag(it.script::<PathFollower>()?.is_finished()))),
         ("head", |it| Some(vector(pose(it.graph, *it.own::<Player>()?.head).translation.vector))),
         ("gaze", |it| Some(vector(pose(it.graph, *it.own::<Player>()?.head) * Vector3::z()))),
         ("origin", |it| it.own::<Player>().map(|_| vector(it.facing().translation.vector))),

@@ -101,6 +101,18 @@ pub(crate) fn build(file: &File, files: &Files, engine: &Engine) -> Result<(Scen
                 *placeholder = script;
             }
         }
+        if !entry.get_ref().points.is_empty()
+            && !scene.graph[node].has_script::<fulcrum_path_follower::Path>()
+        {
+            return Err(at(entry, "points go with prefab = \"path\". Remove them."));
+        }
+        for (index, point) in entry.get_ref().points.iter().enumerate() {
+            let waypoint =
+                PivotBuilder::new(BaseBuilder::new().with_name(format!("Waypoint {}", index + 1)))
+                    .build(&mut scene.graph);
+            scene.graph[waypoint].set_position(point.vector());
+            scene.graph.link_nodes(waypoint, node);
+        }
         if let Some(name) = &entry.get_ref().name {
             scene.graph[node].set_name(name.get_ref());
             if names.0.insert(name.get_ref().clone(), node).is_some() {

@@ -109,6 +109,35 @@ impl<T: Terrain> Feeler<'_, T> {
         centre.filter(|ground| ground.feet >= feet.y - depth).or_else(swept)
     }
 
+    /// Metres up to the edge of walkable ground that is just ahead, if it is no more than a step.
+    pub fn edge_ahead(&self, feet: Point3<f32>, direction: Vector3<f32>) -> Option<f32> {
+        let hit = self.terrain.sweep(feet, 0.0, direction.try_normalize(1e-3)? * 0.03, false)?;
+        self.tread(&hit, level(hit.normal).try_normalize(1e-3)?)?;
+        Some(hit.point.y - feet.y + STEP_MARGIN)
+            .filter(|rise| (0.0..self.step_height).contains(rise))
+    }
+
+    /// The level part of a velocity in the air that a wall or a steep slope has no room for. Left to
+    /// physics, it would push heavy bodies, and be turned into height.
+    pub fn denied(&self, feet: Point3<f32>, velocity: Vector3<f32>, seconds: f32) -> Vector3<f32> {
+        let travel = velocity * seconds;
+        let hit = self.terrain.sweep(feet, self.height, travel, false);
+        let Some((hit, outward)) =
+            hit.and_then(|hit| Some((hit, level(hit.normal).try_normalize(1e-3)?)))
+        else {
+            return Vector3::zeros();
+        };
+        if hit.normal.y.abs() > WALKABLE
+            || (hit.normal.y > 0.1 && self.tread(&hit, outward).is_some())
+        {
+            return Vector3::zeros();
+        }
+        let relative = velocity - self.terrain.velocity_at(hit.body, hit.point).0;
+        let closing =
+            (-relative.dot(&hit.normal) / level(hit.normal).norm()).min(-relative.dot(&outward));
+        -outward * closing.max(0.0) * (1.0 - hit.distance / travel.norm()).clamp(0.0, 1.0)
+    }
+
     /// Metres that the top of a capsule `height` tall can rise, up to `wanted`.
     pub fn headroom(&self, feet: Point3<f32>, height: f32, wanted: f32) -> f32 {
         let crown = feet + Vector3::y() * (height - 2.0 * self.radius);
@@ -174,7 +203,7 @@ impl<T: Terrain> Feeler<'_, T> {
         };
         let centre = self
             .terrain
-            .plumb(top + Vector3::y() * self.radius, drop.norm() + self.radius)
+            .plumb(top + Vector3::y() * self.radius, drop.norm() + self.radius + self.step_height)
             .filter(|hit| !is_pushed(hit));
         let plane = centre
             .and_then(|hit| self.on_plane(&hit))

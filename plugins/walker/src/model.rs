@@ -15,8 +15,10 @@ use nalgebra::{Point3, UnitQuaternion, Vector3};
 const CROWN: f32 = 0.1;
 /// Metres above the ground at which a falling walker has landed.
 const LANDED: f32 = 0.015;
-/// Seconds at rest in the air after which the walker is wedged between steep slopes, and may jump.
-const WEDGED: f32 = 0.4;
+/// Seconds at one height in the air after which the walker is wedged, as between steep slopes.
+const WEDGED: f32 = 0.1;
+/// Radians a second above which a light body underfoot is rolling.
+const ROLLING: f32 = 0.5;
 
 /// The settings of a [`Gait`], in metres and seconds.
 #[derive(Clone, Copy, Debug)]
@@ -225,6 +227,15 @@ impl<Body: Copy + PartialEq> Gait<Body> {
             .map(|((local, expected), pose)| pose * local - expected);
         let mut feet = start + missed.filter(|missed| missed.norm() < 1.0).unwrap_or_default()
             - Vector3::y() * standing.drop;
+        // Far from the origin, each step is rounded the same way, which would add up to a slip.
+        let spot = standing
+            .anchor
+            .zip(terrain.pose(standing.body))
+            .map(|((local, _), pose)| (local, level(pose * local - feet)));
+        let spot = spot.filter(|(_, error)| {
+            level(standing.carried) != Vector3::zeros() && error.norm() < 1e-6 * feet.coords.norm()
+        });
+        feet += spot.map(|(_, error)| error).unwrap_or_default();
         let mut support = feet.y + standing.support;
         command.footing.lift = -standing.drop;
         if stride.norm() > 1e-3 {
@@ -254,9 +265,15 @@ impl<Body: Copy + PartialEq> Gait<Body> {
             let (lift, drop) = if rest < 0.0 && is_moving { (0.0, -rest) } else { (rest, 0.0) };
             feet.y += lift;
             command.footing.lift += lift;
+            let is_in_place = !is_moving
+                && stride.norm() <= 1e-3
+                && lift == 0.0
+                && standing.drop == 0.0
+                && ground.body == standing.body;
+            let kept = spot.filter(|_| is_in_place).map(|(local, _)| local);
             let anchor;
             (self.ground_velocity, command.spin, anchor) =
-                ride(terrain, &ground, feet + advance.moved, seconds);
+                ride(terrain, &ground, feet + advance.moved, kept, seconds);
             let carried = self.ground_velocity + Vector3::y() * climb / seconds;
             self.standing = Some(Standing {
                 body: ground.body,
@@ -284,12 +301,16 @@ impl<Body: Copy + PartialEq> Gait<Body> {
         command: &mut Command<Body>,
     ) {
         let velocity = &mut command.velocity;
-        self.still_in_air_for =
-            if velocity.norm() < 0.05 { self.still_in_air_for + seconds } else { 0.0 };
+        let is_held_up = velocity.y.abs() < 0.3 * tuning.gravity * WEDGED;
+        self.still_in_air_for = if is_held_up { self.still_in_air_for + seconds } else { 0.0 };
         if self.still_in_air_for > WEDGED {
             (self.can_jump_for, self.lunge) = (0.0, Some(wish));
-        }
-        if wish != Vector3::zeros() {
+            *velocity += (wish - level(*velocity)).cap_magnitude(tuning.acceleration * seconds);
+            // Sunk in a crack, it scrambles out over the edge.
+            if let Some(rise) = feeler.edge_ahead(feet, wish) {
+                velocity.y = (2.0 * tuning.gravity * rise).sqrt();
+            }
+        } else if wish != Vector3::zeros() {
             *velocity += (wish - level(*velocity - self.ground_velocity))
                 .cap_magnitude(tuning.air_acceleration * seconds);
         }
@@ -298,6 +319,11 @@ impl<Body: Copy + PartialEq> Gait<Body> {
         };
         if let Some(lunge) = self.lunge.take_if(is_clear) {
             *velocity = level(self.ground_velocity) + lunge + Vector3::y() * velocity.y;
+        }
+        let denied = feeler.denied(feet, *velocity, seconds);
+        *velocity -= denied;
+        if velocity.y > 0.0 && denied.dot(&wish) > 0.0 {
+            self.lunge = Some(wish);
         }
         // It lands on the ground, not in it.
         let fall = (tuning.gravity * seconds - velocity.y) * seconds;
@@ -340,7 +366,7 @@ fn land<T: Terrain>(
     velocity: Vector3<f32>,
 ) -> Option<Standing<T::Body>> {
     let ground = feeler.landing(feet, LANDED)?;
-    let carried = if feeler.terrain.is_light(ground.body) {
+    let carried = if is_rolling(feeler.terrain, ground.body) {
         Vector3::zeros()
     } else {
         feeler.terrain.velocity_at(ground.body, feet).0
@@ -356,6 +382,11 @@ fn land<T: Terrain>(
     ((velocity - carried).dot(&ground.normal) < 0.5).then_some(standing)
 }
 
+/// A rolling bolt underfoot must not carry the player off.
+fn is_rolling<T: Terrain>(terrain: &T, body: T::Body) -> bool {
+    terrain.is_light(body) && terrain.velocity_at(body, Point3::origin()).1.norm() > ROLLING
+}
+
 type Ride = (Vector3<f32>, f32, Option<(Point3<f32>, Point3<f32>)>);
 
 /// The velocity and spin that keep feet at `point` on the ground for a step, and their anchor.
@@ -363,15 +394,15 @@ fn ride<T: Terrain>(
     terrain: &T,
     ground: &Ground<T::Body>,
     point: Point3<f32>,
+    kept: Option<Point3<f32>>,
     seconds: f32,
 ) -> Ride {
-    // A rolling bolt underfoot must not carry the player off.
-    let Some(pose) = terrain.pose(ground.body).filter(|_| !terrain.is_light(ground.body)) else {
+    let Some(pose) = terrain.pose(ground.body).filter(|_| !is_rolling(terrain, ground.body)) else {
         return (Vector3::zeros(), 0.0, None);
     };
     let (tangent, spin) = terrain.velocity_at(ground.body, point);
     // On turning ground the feet go along the chord of their arc.
     let velocity = UnitQuaternion::from_scaled_axis(spin * seconds / 2.0) * tangent;
-    let local = pose.inverse_transform_point(&point);
+    let local = kept.unwrap_or_else(|| pose.inverse_transform_point(&point));
     (velocity, spin.y, Some((local, pose * local + velocity * seconds)))
 }

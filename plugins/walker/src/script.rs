@@ -81,10 +81,28 @@ struct World<'a> {
     own: &'a Collider,
     radius: f32,
     push_mass: f32,
+    /// The unit direction that the walker is trying to go in, or zero.
+    heading: Vector3<f32>,
 }
 
 fn contact(hit: Hit) -> Contact<Handle<Node>> {
     Contact { body: hit.body, point: hit.point, normal: hit.normal, distance: hit.distance }
+}
+
+/// How many bodies in a row are followed to find what they are pushed against.
+const LONGEST_ROW: u32 = 4;
+
+impl World<'_> {
+    /// Whether a body is light, with nothing behind it. The walker would press it through a wall.
+    fn gives_way(&self, body: Handle<Node>, row: u32) -> bool {
+        let is_braced = |(other, out): (Handle<Node>, Vector3<f32>)| {
+            let is_behind =
+                out.y.abs() < fulcrum_protocol::WALKABLE && out.dot(&self.heading) < -0.3;
+            is_behind && other != self.own.parent() && !self.gives_way(other, row - 1)
+        };
+        mass(self.graph, body).is_some_and(|mass| mass <= self.push_mass)
+            && (row == 0 || !fulcrum_bodies::touching(self.graph, body).any(is_braced))
+    }
 }
 
 impl Terrain for World<'_> {
@@ -116,7 +134,7 @@ impl Terrain for World<'_> {
     }
 
     fn is_light(&self, body: Self::Body) -> bool {
-        mass(self.graph, body).is_some_and(|mass| mass <= self.push_mass)
+        self.gives_way(body, LONGEST_ROW)
     }
 
     fn pose(&self, body: Self::Body) -> Option<Isometry3<f32>> {
@@ -228,8 +246,16 @@ impl Mechanism for Walker {
         if (feet - self.expected).norm() > 0.5 {
             self.gait.let_go();
         }
-        let world =
-            World { graph: step.graph, own, radius: *self.radius, push_mass: *self.push_mass };
+        let heading = (intent.walk * *self.speed * step.seconds + intent.stride)
+            .try_normalize(1e-6)
+            .unwrap_or_default();
+        let world = World {
+            graph: step.graph,
+            own,
+            radius: *self.radius,
+            push_mass: *self.push_mass,
+            heading,
+        };
         let command = self.gait.step(
             &self.tuning(step.graph),
             &world,

@@ -1,12 +1,6 @@
 //! The two cameras, their swapchains, and the window's mirror of the left one.
 
-use crate::{
-    Runtime, XrError,
-    axes::from_xr,
-    lens::Lens,
-    picture::Picture,
-    system::{Destination, copy_picture},
-};
+use crate::{Runtime, XrError, axes::from_xr, lens::Lens, picture::Picture};
 use fulcrum_input::EYE_HEIGHT;
 use fulcrum_protocol::{PlaySpace, prelude::*};
 use fyrox::{
@@ -133,20 +127,7 @@ impl Eyes {
         eye.picture.submit(pass, &eye.lens)?;
         eye.is_owed = false;
         if let (Some(0), Some((window, (width, height)))) = (side, &self.mirror) {
-            let (picture, size) = (
-                Vector2::from(eye.lens.size).cast::<f32>(),
-                Vector2::new(*width, *height).cast::<f32>(),
-            );
-            let margin = (picture - size * picture.component_div(&size).min()) / 2.0;
-            let part = [margin.x, margin.y, picture.x - margin.x, picture.y - margin.y]
-                .map(|pixel| pixel as i32);
-            copy_picture(
-                pass.server,
-                pass.framebuffer,
-                part,
-                Destination::FrameBuffer(window),
-                [*width as i32, *height as i32],
-            );
+            eye.picture.mirror(pass, window, [*width as i32, *height as i32]);
         }
         Ok(self.eyes.iter().flatten().all(|eye| !eye.is_owed))
     }

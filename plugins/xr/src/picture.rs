@@ -5,7 +5,7 @@ use crate::{
     system::{Destination, copy_picture},
 };
 use fyrox::{
-    core::{ImmutableString, log::Log, math::Rect},
+    core::{ImmutableString, algebra::Vector2, log::Log, math::Rect},
     graphics::{
         error::FrameworkError,
         framebuffer::{Attachment, GpuFrameBuffer},
@@ -70,6 +70,17 @@ impl Picture {
             );
         }
         self.swapchain.release_image()
+    }
+
+    /// Fills a window's picture of `size` with the middle of this one.
+    pub fn mirror(&self, pass: &SceneRenderPassContext, window: &GpuFrameBuffer, size: [i32; 2]) {
+        let [picture, wanted] = [self.size, size].map(|size| Vector2::from(size).cast::<f32>());
+        let margin = (picture - wanted * picture.component_div(&wanted).min()) / 2.0;
+        let part = [margin.x, margin.y, picture.x - margin.x, picture.y - margin.y]
+            .map(|pixel| pixel as i32);
+        if let Some(projected) = &self.projected {
+            copy_picture(pass.server, projected, part, Destination::FrameBuffer(window), size);
+        }
     }
 
     pub fn whole(&self) -> xr::SwapchainSubImage<'_, xr::OpenGL> {

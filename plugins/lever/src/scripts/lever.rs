@@ -91,6 +91,8 @@ mechanism! {
         /// Metres that a tracked hand may stray before it loses its hold. At 0 it never does.
         #[reflect(min_value = 0.0, max_value = 2.0, step = 0.05)]
         breakaway: f32 = 0.0,
+        /// Another control, such as a throttle. While a mouse or a pad holds this one, the walking keys or stick work that.
+        other_hand: Handle<Node> = Handle::NONE,
         /// Played at each detent.
         click_sound: Handle<Sound> = Handle::NONE,
         /// Played when it meets a limit.
@@ -170,6 +172,7 @@ impl Mechanism for Lever {
             verb,
             motion,
             axis: *self.axis,
+            other_hand: *self.other_hand,
             has_rim: *self.style == Style::Wheel,
             ..Holdable::default()
         };

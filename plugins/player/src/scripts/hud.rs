@@ -35,6 +35,14 @@ pub(super) fn prompt(
         }
         Motion::Wrench => format!("{mover}: Turn     {}: Take off", name(Action::Throw)),
         Motion::Spin | Motion::Twist => format!("{mover} left or right: Turn"),
+        _ if holdable.other_hand.is_some() => {
+            let walker = if is_pad {
+                "Left stick".into()
+            } else {
+                format!("{} and {}", name(Action::Forward), name(Action::Back))
+            };
+            format!("{mover}: {}     {walker}: Other hand", holdable.verb)
+        }
         _ => format!("{mover}: {}", holdable.verb),
     };
     match holdable.trigger_verb {

@@ -63,6 +63,7 @@ struct State {
     /// Each controller's last tracked pose in the play space.
     hands: [Isometry3<f32>; 2],
     virtual_hand: VirtualHand,
+    other_virtual_hand: VirtualHand,
     teleport: Teleport,
     is_grounded: bool,
     is_flying: bool,
@@ -212,11 +213,13 @@ impl Player {
     fn intent(&mut self, space: Isometry3<f32>, head: Isometry3<f32>, feet: Point3<f32>) -> Intent {
         let state = &mut self.state;
         let frame = &state.frame;
-        let mut movement = if frame.has_one_stick && state.virtual_hand.has_controls() {
-            Vector2::zeros()
-        } else {
-            frame.movement
-        };
+        let has_both_hands_full = state.other_virtual_hand.has_controls();
+        let mut movement =
+            if has_both_hands_full || (frame.has_one_stick && state.virtual_hand.has_controls()) {
+                Vector2::zeros()
+            } else {
+                frame.movement
+            };
         // A controller with no stick walks by the trigger of an empty hand, and jumps by both.
         let pulled = (frame.tracking.controllers.iter().zip(&state.grasps))
             .filter(|(controller, grasp)| {
@@ -305,6 +308,12 @@ impl Player {
         } else {
             state.virtual_hand.let_go(step, Hand::new(step.node, Side::Right, head), None);
         }
+        state.other_virtual_hand.assist(
+            step,
+            &Gaze { eye: head, range: *self.range, assist: 0.0 },
+            &state.virtual_hand,
+            frame.movement,
+        );
     }
 
     fn draw(&mut self, step: &mut Step) {

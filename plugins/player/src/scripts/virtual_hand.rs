@@ -41,12 +41,15 @@ enum Work {
 #[derive(Clone, Debug, Default)]
 pub(super) struct VirtualHand {
     pub grasp: Grasp,
+    /// The left hand does not aim. It takes what the right hand's control names for it.
+    pub is_left: bool,
     /// What it would take, and where.
     pub target: Option<(Handle<Node>, Point3<f32>)>,
     /// The path of the throw that is being aimed.
     pub arc: Option<Arc>,
     work: Option<(Motion, Work)>,
     last: HandControls,
+    last_eye: Point3<f32>,
     /// Whether throw was pressed while carrying. The press that pulls a wrench off does not count.
     is_aiming: bool,
     /// Seconds for which the view stays still, so that the push that freed a bolt does not spin it.
@@ -72,16 +75,19 @@ impl VirtualHand {
         throw_speed: f32,
     ) {
         let last = std::mem::replace(&mut self.last, controls);
+        // What it carries follows a teleport within the step.
+        let leap = (gaze.origin() - std::mem::replace(&mut self.last_eye, gaze.origin())).norm();
         let is_pushing = controls.pointer != Vector2::zeros() || controls.stick != Vector2::zeros();
         self.settling_for -= step.seconds * if is_pushing { 0.15 } else { 1.0 };
-        let mut hand = Hand::new(step.node, Side::Right, gaze.eye);
+        let mut hand =
+            Hand::new(step.node, if self.is_left { Side::Left } else { Side::Right }, gaze.eye);
         (hand.trigger, hand.carrier_velocity) = (controls.trigger.into(), carrier_velocity);
         (self.target, self.arc) = (None, None);
 
         let held = self.grasp.held().and_then(|node| Some((node, Holdable::of(step.graph, node)?)));
         let (Some((node, holdable)), Some((motion, work))) = (held, &mut self.work) else {
             self.let_go(step, hand, None);
-            self.target = gaze.target(step.graph);
+            self.target = gaze.target(step.graph).filter(|_| !self.is_left);
             if let Some((node, grip)) = self.target.filter(|_| controls.grab && !last.grab) {
                 self.take(step, gaze, node, grip, hand);
             }
@@ -124,10 +130,33 @@ impl VirtualHand {
             }
         }
         let is_thrown = throw.is_some() && !controls.throw;
-        if controls.grab && !is_thrown && (grip - gaze.origin()).norm() <= gaze.range + SLACK {
+        if controls.grab && !is_thrown && (grip - gaze.origin()).norm() <= gaze.range + SLACK + leap
+        {
             self.grasp.keep(step, hand);
         } else {
             self.let_go(step, hand, throw);
+        }
+    }
+
+    /// Keeps this hand on the control that `right` names for the other hand, and works it by `stick`.
+    pub fn assist(&mut self, step: &Step, gaze: &Gaze, right: &Self, stick: Vector2<f32>) {
+        let holdable = |node| Some((node, Holdable::of(step.graph, node)?));
+        let wanted =
+            right.grasp.held().and_then(holdable).and_then(|(_, held)| holdable(held.other_hand));
+        let hand = Hand::new(step.node, Side::Left, gaze.eye);
+        self.is_left = true;
+        match wanted {
+            Some((node, wanted)) if self.grasp.held().is_none() => {
+                self.take(step, gaze, node, wanted.handle_position(step.graph), hand)
+            }
+            Some(_) => self.update(
+                step,
+                gaze,
+                HandControls { grab: true, stick, ..HandControls::default() },
+                Vector3::zeros(),
+                0.0,
+            ),
+            None => self.let_go(step, hand, None),
         }
     }
 

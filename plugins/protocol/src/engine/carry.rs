@@ -15,6 +15,8 @@ const ARM_SPEED: f32 = 20.0;
 const PRESSING_SPEED: f32 = 0.1;
 /// Radians a second.
 const WRIST_SPEED: f32 = 40.0;
+/// Metres in one step, beyond what its velocity explains, by which a carrier has been teleported.
+const LEAP: f32 = 0.6;
 /// Seconds of the hand's motion that a throw is averaged over.
 const THROW_TIME: f32 = 0.06;
 
@@ -50,6 +52,8 @@ pub struct Carry {
     trail: VecDeque<(Point3<f32>, f32)>,
     /// The collision groups that it had before it was carried or fixed.
     memberships: Option<BitMask>,
+    /// Where its carrier was in the last step.
+    carrier: Vector3<f32>,
     socket: Handle<Node>,
     is_loose: bool,
 }
@@ -129,7 +133,20 @@ impl Carry {
     }
 
     fn follow(&mut self, step: &mut Step, body: Handle<Node>, hold: &super::Hold) {
-        let (hand, seconds, place) = (hold.hand, step.seconds, pose(step.graph, body));
+        let (hand, seconds, mut place) = (hold.hand, step.seconds, pose(step.graph, body));
+        let carrier = pose(step.graph, hand.owner).translation.vector;
+        let leap = carrier - std::mem::replace(&mut self.carrier, carrier);
+        if let Some(in_hand) = self
+            .in_hand
+            .filter(|_| !hold.is_new && leap.norm() > LEAP + hand.carrier_velocity.norm() * seconds)
+        {
+            place = hand.pose * in_hand;
+            set_pose(step.graph, body, place);
+            self.trail.clear();
+            if let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(body) {
+                body.set_lin_vel(hand.carrier_velocity);
+            }
+        }
         if hold.is_new {
             self.in_hand = None;
         }

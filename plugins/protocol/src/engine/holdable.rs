@@ -152,6 +152,8 @@ pub struct Holdable {
     pub has_rim: bool,
     /// Whether a second hand joins the first. Otherwise it takes over.
     pub two_handed: bool,
+    /// Another holdable, which a mouse's or a pad's walking controls work while this one is held.
+    pub other_hand: Handle<Node>,
     /// Metres that a hand may stray before it loses its hold.
     pub breakaway: Option<f32>,
     /// What it is, and which shape of that, for a [`Dock`](super::Dock).

@@ -2,12 +2,14 @@
 
 mod effects;
 mod gates;
+mod impact;
 mod memory;
 mod movers;
 mod sources;
 
 pub use effects::{Animation, Enable, Lamp, Speaker};
 pub use gates::{All, Any, Not, Remap, Threshold};
+pub use impact::Impact;
 pub use memory::{Delay, Latch, Sequence};
 pub use movers::{Gauge, Mover};
 pub use sources::{Button, Watch, Zone};
@@ -27,7 +29,7 @@ impl Plugin for WiringPlugin {
         macro_rules! add {
             ($($script:ty),*) => { $(context.serialization_context.script_constructors.add::<$script>(<$script>::NAME);)* };
         }
-        add!(Button, Zone);
+        add!(Button, Zone, Impact);
         add!(All, Any, Not, Threshold, Remap, Latch, Delay, Sequence);
         add!(Mover, Gauge, Animation, Lamp, Speaker, Enable);
         Ok(())

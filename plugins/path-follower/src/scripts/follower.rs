@@ -1,0 +1,480 @@
+//! The vehicle.
+
+use super::{
+    journey::{Journey, Log, Mode},
+    road,
+    wheels::{self, Mount, Rest},
+};
+use crate::{Chassis, ChassisTuning, Controls, DriverTuning, Ground, Motion, Situation};
+use fulcrum_bodies::{is_below, mass, pose, ray, set_pose, velocity_at};
+use fulcrum_protocol::{
+    Carry, Inputs, Mechanism, Outlet, Step, Wire, is_carrier, is_on, mechanism, prelude::*, require,
+};
+use fyrox::scene::{collider::Collider, rigidbody::RigidBodyMassPropertiesType};
+use strum_macros::{AsRefStr, EnumString, VariantNames};
+
+/// Seconds on its side or roof before it has failed, and then before it puts itself back.
+const FAILING_TIME: f32 = 2.0;
+/// Seconds that a game has to give it a path or a first signal, before it warns of having none.
+const WIRING_TIME: f32 = 0.5;
+/// Seconds between looks at the road ahead.
+const GLANCE: f32 = 0.15;
+
+/// Which wheels are driven.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Visit,
+    Reflect,
+    TypeUuidProvider,
+    AsRefStr,
+    EnumString,
+    VariantNames,
+)]
+#[type_uuid(id = "757cbd7c-bbb8-4c5e-9780-86ba067a190c")]
+#[allow(missing_docs)]
+pub enum Drive {
+    #[default]
+    All,
+    Front,
+    Rear,
+}
+
+mechanism! {
+    /// Makes the rigid body that it is on a vehicle, facing +Z. It follows a path, or else its
+    /// "throttle", "brake", "steering" and "reverse" inputs.
+    #[type_uuid(id = "8c43c9a9-b1c6-4736-86f8-752c8837b473")]
+    pub struct PathFollower;
+    settings {
+        /// The Path to follow. Unassigned, it is driven by signals.
+        path: Handle<Node> = Handle::NONE,
+        /// The Path to follow instead while its "switch" input is on.
+        other_path: Handle<Node> = Handle::NONE,
+        /// Round laps a closed path, Once stops at the end, and BackAndForth backs to the start.
+        mode: Mode = Mode::Round,
+        /// Metres a second. 6.94 is 25 km/h. A wire into "speed" gives a share of this.
+        #[reflect(min_value = 0.0, max_value = 60.0, step = 0.5)]
+        max_speed: f32 = 25.0 / 3.6,
+        /// Whether it sets off when the level starts. A wire into "run", "start" or "stop" changes that.
+        running: bool = true,
+        /// Whether it joins its path at the nearest point. Otherwise it drives to the first waypoint.
+        joins_anywhere: bool = false,
+        /// Metres by which it may cut a sharp corner. Under its turning radius, it swings wide.
+        #[reflect(min_value = 0.1, max_value = 100.0, step = 0.5)]
+        arrival_radius: f32 = 5.0,
+        /// Sideways acceleration in bends, in m/s². Much above 6, it slides.
+        #[reflect(min_value = 0.1, max_value = 20.0, step = 0.5)]
+        cornering: f32 = 4.5,
+        /// The rate at which it speeds up, and plans to slow down, in m/s².
+        #[reflect(min_value = 0.1, max_value = 20.0, step = 0.5)]
+        acceleration: f32 = 3.0,
+        /// Whether it stops for a player or another vehicle that is in its way.
+        gives_way: bool = true,
+        /// Whether it puts itself back on the route when it is stuck or overturned.
+        recovers: bool = false,
+        /// These get 1 once it has stopped at the end of its path.
+        finished_targets: Vec<Wire> = Vec::new(),
+        /// These get 1 while it is overturned, or stuck for good.
+        stuck_targets: Vec<Wire> = Vec::new(),
+        /// Its four wheels' nodes, in any order. Their meshes give their places and sizes.
+        wheels: Vec<Handle<Node>> = Vec::new(),
+        /// Kilograms in all. It replaces the masses of the body and its colliders.
+        #[reflect(min_value = 1.0, max_value = 100000.0, step = 50.0)]
+        mass: f32 = 1000.0,
+        /// Which wheels are driven.
+        drive: Drive = Drive::All,
+        /// Newton metres on each driven wheel, at most. Too little, and it slows on hills.
+        #[reflect(min_value = 0.0, max_value = 100000.0, step = 50.0)]
+        torque: f32 = 1000.0,
+        /// Degrees that an axle steers by, at most.
+        #[reflect(min_value = 1.0, max_value = 70.0, step = 1.0)]
+        steering: f32 = 55.0,
+        /// Whether the rear wheels mirror the front, which halves its turning circle.
+        rear_steers: bool = true,
+        /// The tyres' coefficient of friction. Under 0.5 is mud or ice.
+        #[reflect(min_value = 0.0, max_value = 3.0, step = 0.1)]
+        grip: f32 = 1.0,
+        /// Hertz at which the body bounces on its springs. 1 is a soft car, and 3 is a kart.
+        #[reflect(min_value = 0.5, max_value = 4.0, step = 0.1)]
+        frequency: f32 = 1.6,
+        /// The damping ratio of the springs. Under 0.3 it wallows, and at 1 it does not overshoot.
+        #[reflect(min_value = 0.05, max_value = 2.0, step = 0.05)]
+        damping: f32 = 0.7,
+        /// Metres that a wheel can move up or down from where it was modelled.
+        #[reflect(min_value = 0.01, max_value = 1.0, step = 0.02)]
+        travel: f32 = 0.2,
+    }
+    saved {
+        rests: Vec<Rest>,
+        log: Log,
+        is_running: Option<bool>,
+    }
+    runtime {
+        chassis: Option<Chassis>,
+        mounts: [Mount; 4],
+        journey: Journey,
+        outlets: [Outlet; 2],
+        speed: f32,
+        /// Metres that it may go, and the seconds until it looks again.
+        room: (f32, f32),
+        overturned_for: f32,
+        failed_for: f32,
+        age: f32,
+        has_warned: bool,
+    }
+}
+
+impl PathFollower {
+    /// Metres a second along its own +Z.
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    /// How many waypoints it has passed in all.
+    pub fn waypoints_passed(&self) -> u32 {
+        self.log.passed
+    }
+
+    /// Whether it has stopped at the end of its path.
+    pub fn is_finished(&self) -> bool {
+        self.log.is_finished
+    }
+
+    fn tuning(&self) -> ChassisTuning {
+        ChassisTuning {
+            mass: *self.mass,
+            frequency: *self.frequency,
+            damping: *self.damping,
+            travel: *self.travel,
+            grip: *self.grip,
+            torque: *self.torque,
+            driven: [*self.drive != Drive::Front, *self.drive != Drive::Rear],
+            steering: self.steering.to_radians(),
+            rear_steers: *self.rear_steers,
+            acceleration: *self.acceleration,
+        }
+    }
+
+    fn measure(&self, graph: &Graph, body: Handle<Node>) -> Result<Chassis, String> {
+        let wheels = <[_; 4]>::try_from(self.wheels.as_slice()).ok().filter(|wheels| {
+            wheels.iter().all(|&wheel| wheel != body && is_below(graph, wheel, body))
+        });
+        let wheels = wheels
+            .ok_or("it needs four wheels. List four nodes that are below it.")?
+            .map(|wheel| wheels::measure(graph, wheel, body));
+        require(
+            wheels.iter().all(Option::is_some),
+            "one of its wheels has no mesh. List the nodes that the wheels' meshes are on or below.",
+        )?;
+        Ok(Chassis::new(wheels.map(Option::unwrap_or_default)).ok_or(
+            "its wheels are not two ahead and two behind. Turn the model to face the body's +Z.",
+        )?)
+    }
+
+    /// By its signals. Steering is 0 to the left and 1 to the right, and gentler at speed.
+    fn by_hand(&self, inputs: &Inputs, tightest: f32) -> Controls {
+        let level =
+            |input| inputs.values(input).reduce(f32::max).map(|value| value.clamp(0.0, 1.0));
+        let [throttle, brake, reverse] =
+            ["throttle", "brake", "reverse"].map(|input| level(input).unwrap_or(0.0));
+        let curvature = (1.0 - 2.0 * level("steering").unwrap_or(0.5))
+            * tightest.min(1.3 * *self.cornering / (self.speed * self.speed));
+        let speed = if brake > 0.05 || throttle < 0.02 { 0.0 } else { throttle * *self.max_speed };
+        Controls {
+            curvature,
+            speed: if is_on(reverse) { -speed } else { speed },
+            brake: if self.speed.abs() < 0.5 { 1.0 } else { brake.max(0.2) },
+        }
+    }
+
+    fn by_path(
+        &mut self,
+        step: &mut Step,
+        inputs: &Inputs,
+        path: Handle<Node>,
+        chassis: &Chassis,
+        tuning: &ChassisTuning,
+        place: &Isometry3<f32>,
+    ) -> Controls {
+        let is_running = self.is_running.get_or_insert(*self.running);
+        *is_running = inputs.any_on("run").unwrap_or(
+            (*is_running || inputs.risen("start").count() > 0) && inputs.risen("stop").count() == 0,
+        );
+        let share =
+            inputs.values("speed").reduce(f32::max).map_or(1.0, |share| share.clamp(0.0, 1.0));
+        let sense = if self.log.is_backing { -1.0 } else { 1.0 };
+        let driving = DriverTuning {
+            speed: *self.max_speed * share * f32::from(*is_running),
+            arrival_radius: *self.arrival_radius,
+            cornering: *self.cornering,
+            braking: *self.acceleration,
+            tightest: chassis.tightest(tuning),
+            drift: chassis.drift(tuning) * sense,
+        };
+        let (centre, facing, speed) = (
+            (place * chassis.centre()).coords.xz(),
+            place * Vector3::z() * sense,
+            self.speed * sense,
+        );
+        self.journey.plan(step.graph, path, &mut self.log, &driving, centre, *self.joins_anywhere);
+        if self.journey.route.is_none() {
+            self.warn_once(
+                step,
+                "its path has fewer than two places. Add waypoints to it, as its children.",
+            );
+        }
+        self.room = (self.room.0 - speed * step.seconds, self.room.1 - step.seconds);
+        if self.room.1 <= 0.0 {
+            let stopping = speed * (speed / (2.0 * driving.braking) + GLANCE);
+            self.room = (
+                if *self.gives_way {
+                    road::room_ahead(
+                        step.graph,
+                        step.node,
+                        chassis,
+                        &self.journey,
+                        facing,
+                        stopping,
+                    )
+                } else {
+                    f32::INFINITY
+                },
+                GLANCE,
+            );
+        }
+        let now = Situation {
+            place: centre,
+            facing: facing.xz().try_normalize(1e-6).unwrap_or_else(Vector2::y),
+            speed,
+            room: self.room.0,
+        };
+        let controls = self.journey.drive(step, *self.mode, &mut self.log, &driving, &now);
+        // Backing, a turn to the leading end's left is one to the vehicle's right. Only someone in
+        // the way calls for all the brakes' grip.
+        let brake = if speed < 1.0 || self.room.0.is_finite() { 1.0 } else { 0.8 };
+        Controls { curvature: controls.curvature * sense, speed: controls.speed * sense, brake }
+    }
+
+    fn warn_once(&mut self, step: &Step, problem: &str) {
+        if !std::mem::replace(&mut self.has_warned, true) {
+            step.warn(Self::NAME, problem);
+        }
+    }
+
+    /// Says whether it is overturned or stuck, and puts it back if it should. Returns true if it did.
+    fn cope_with_failure(
+        &mut self,
+        step: &mut Step,
+        inputs: &Inputs,
+        chassis: &Chassis,
+        place: &Isometry3<f32>,
+    ) -> bool {
+        self.overturned_for =
+            if (place * Vector3::y()).y < 0.4 { self.overturned_for + step.elapsed } else { 0.0 };
+        let has_failed = self.overturned_for > FAILING_TIME || self.journey.driver.has_given_up();
+        self.failed_for = if has_failed { self.failed_for + step.elapsed } else { 0.0 };
+        self.outlets[1].send(step, &self.stuck_targets, has_failed);
+        if !(inputs.risen("recover").count() > 0
+            || (*self.recovers && self.failed_for > FAILING_TIME))
+        {
+            return false;
+        }
+        // What it was stuck on is just ahead.
+        let skip =
+            if self.overturned_for > 0.0 || !has_failed { 0.0 } else { 2.0 * chassis.size().z };
+        let upright = || {
+            Isometry3::new(
+                place.translation.vector + Vector3::y() * 0.5,
+                Vector3::y() * (place * Vector3::z()).x.atan2((place * Vector3::z()).z),
+            )
+        };
+        let destination = road::place_on_route(
+            step.graph,
+            step.node,
+            chassis,
+            &self.journey,
+            self.log.is_backing,
+            skip,
+        )
+        .unwrap_or_else(upright);
+        set_pose(step.graph, step.node, destination);
+        if let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(step.node) {
+            body.set_lin_vel(Vector3::zeros());
+            body.set_ang_vel(Vector3::zeros());
+        }
+        self.journey.driver.recover();
+        (self.overturned_for, self.failed_for) = (0.0, 0.0);
+        true
+    }
+}
+
+/// Rolls the chassis on whatever is under it, and pushes back on that.
+fn roll(
+    step: &mut Step,
+    chassis: &mut Chassis,
+    tuning: &ChassisTuning,
+    controls: &Controls,
+    motion: &Motion,
+) {
+    let graph = &*step.graph;
+    // It does not climb on the player, on its own parts, or on what it would kick aside.
+    let is_road = |collider: &Collider| {
+        collider.parent() != step.node
+            && !is_carrier(collider)
+            && mass(graph, collider.parent()).is_none_or(|mass| mass > tuning.mass / 50.0)
+    };
+    let hits = [0, 1, 2, 3].map(|index| {
+        let (from, travel) = chassis.ray(index, tuning, &motion.pose);
+        ray(graph, from, travel, &is_road).filter(|hit| hit.normal.dot(&travel) < 0.0)
+    });
+    let grounds = hits.map(|hit| {
+        hit.map(|hit| Ground {
+            point: hit.point,
+            normal: hit.normal,
+            velocity: velocity_at(graph, hit.body, hit.point).0,
+        })
+    });
+    let [force, torque] = chassis.step(tuning, controls, motion, &grounds, step.seconds);
+    if let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(step.node) {
+        body.apply_force(force);
+        body.apply_torque(torque);
+    }
+    for (hit, wheel) in
+        hits.iter().zip(&chassis.wheels).filter_map(|(hit, wheel)| Some((hit.as_ref()?, wheel)))
+    {
+        if let Some(ground) = step
+            .graph
+            .try_get_mut_of_type::<RigidBody>(hit.body)
+            .ok()
+            .filter(|ground| ground.body_type() == RigidBodyType::Dynamic)
+        {
+            ground.apply_force_at_point(-wheel.force, hit.point.coords);
+            ground.wake_up();
+        }
+    }
+}
+
+impl Mechanism for PathFollower {
+    const NAME: &str = "Path follower";
+    const INPUTS: &[&str] = &[
+        "run", "start", "stop", "speed", "switch", "recover", "throttle", "brake", "steering",
+        "reverse",
+    ];
+
+    fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
+        let amounts = [
+            ("mass", *self.mass, 1.0, 1e6),
+            ("max speed", *self.max_speed, 0.0, 200.0),
+            ("arrival radius", *self.arrival_radius, 0.1, 1000.0),
+            ("cornering", *self.cornering, 0.1, 100.0),
+            ("acceleration", *self.acceleration, 0.1, 100.0),
+            ("torque", *self.torque, 0.0, 1e7),
+            ("steering", *self.steering, 1.0, 70.0),
+            ("grip", *self.grip, 0.0, 10.0),
+            ("frequency", *self.frequency, 0.2, 6.0),
+            ("damping", *self.damping, 0.0, 3.0),
+            ("travel", *self.travel, 0.01, 5.0),
+        ];
+        if let Some((name, value, low, high)) =
+            amounts.into_iter().find(|&(_, value, low, high)| !(low..=high).contains(&value))
+        {
+            return Err(format!("{name} is {value}. Set it between {low} and {high}."));
+        }
+        if self.chassis.is_some() {
+            return Ok(());
+        }
+        Carry::check(graph, node)?;
+        self.measure(graph, node).map(drop)
+    }
+
+    fn start(&mut self, step: &mut Step) {
+        let (graph, node) = (&mut *step.graph, step.node);
+        if self.rests.len() != self.wheels.len() {
+            self.rests = self.wheels.iter().map(|&wheel| Rest::of(&graph[wheel])).collect();
+        }
+        self.wheels
+            .iter()
+            .zip(&self.rests)
+            .for_each(|(&wheel, rest)| rest.restore(&mut graph[wheel]));
+        let Ok(chassis) = self.measure(graph, node) else { return };
+        self.mounts = [0, 1, 2, 3]
+            .map(|index| Mount::new(graph, self.wheels[index], node, chassis.wheels[index].centre));
+        wheels::disable_colliders(graph, node, &self.wheels);
+        for child in graph[node].children().to_vec() {
+            if let Ok(collider) = graph.try_get_mut_of_type::<Collider>(child) {
+                collider.set_density(Some(0.0));
+            }
+        }
+        if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(node) {
+            body.set_body_type(RigidBodyType::Dynamic);
+            body.set_can_sleep(false);
+            body.set_ang_damping(0.0);
+            body.set_mass(*self.mass);
+            body.set_mass_properties_type(RigidBodyMassPropertiesType::Additional {
+                center_of_mass: chassis.centre().coords,
+                principal_inertia: chassis.inertia(*self.mass),
+            });
+        }
+        (self.chassis, self.journey) = (Some(chassis), Journey::default());
+        self.outlets =
+            [&self.finished_targets, &self.stuck_targets].map(|wires| Outlet::connect(step, wires));
+    }
+
+    fn is_busy(&self) -> bool {
+        true
+    }
+
+    fn run(&mut self, step: &mut Step, inputs: &Inputs) {
+        let (Some(mut chassis), Ok(body)) =
+            (self.chassis, step.graph.try_get_of_type::<RigidBody>(step.node))
+        else {
+            return;
+        };
+        let motion = Motion {
+            pose: pose(step.graph, step.node),
+            velocity: body.lin_vel(),
+            spin: body.ang_vel(),
+            gravity: *step.graph.physics.gravity,
+        };
+        self.speed = motion.velocity.dot(&(motion.pose * Vector3::z()));
+        let (tuning, path) = (
+            self.tuning(),
+            if inputs.any_on("switch") == Some(true) { *self.other_path } else { *self.path },
+        );
+        if self.cope_with_failure(step, inputs, &chassis, &motion.pose) {
+            return;
+        }
+        // A signal that comes late in a step is acted on in the next.
+        if step.elapsed == 0.0 {
+            self.is_running = self.is_running.map(|is_running| {
+                (is_running || inputs.risen("start").count() > 0)
+                    && inputs.risen("stop").count() == 0
+            });
+            return;
+        }
+        let controls = if path.is_some() {
+            self.by_path(step, inputs, path, &chassis, &tuning, &motion.pose)
+        } else {
+            self.by_hand(inputs, chassis.tightest(&tuning))
+        };
+        self.age += step.elapsed;
+        if path.is_none()
+            && self.age > WIRING_TIME
+            && !self.has_warned
+            && Self::INPUTS.iter().all(|input| inputs.any_on(input).is_none())
+        {
+            self.warn_once(step, "it has no path, so it stays parked. Assign one, or wire a control to its \"throttle\" input.");
+        }
+        roll(step, &mut chassis, &tuning, &controls, &motion);
+        self.mounts
+            .iter()
+            .zip(&chassis.wheels)
+            .for_each(|(mount, wheel)| mount.pose(step.graph, wheel));
+        self.chassis = Some(chassis);
+        self.outlets[0].send(step, &self.finished_targets, self.log.is_finished);
+    }
+}

@@ -1,0 +1,143 @@
+//! One vehicle's progress along a path in the scene, through laps, turns and changes to the path.
+
+use super::{Path, Waypoint};
+use crate::{Controls, Driver, DriverTuning, Route, Situation};
+use fulcrum_protocol::{Step, prelude::*};
+use strum_macros::{AsRefStr, EnumString, VariantNames};
+
+/// What a follower does at the end of its path.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Visit,
+    Reflect,
+    TypeUuidProvider,
+    AsRefStr,
+    EnumString,
+    VariantNames,
+)]
+#[type_uuid(id = "07ee8613-7098-4510-adaf-08278696fd6d")]
+#[non_exhaustive]
+pub enum Mode {
+    /// It laps a closed path, and stops at the end of an open one.
+    #[default]
+    Round,
+    /// It stops at the end, or after one lap.
+    Once,
+    /// It backs along the path to the start, and sets off again.
+    BackAndForth,
+}
+
+/// What a scene that is saved in play keeps of a journey.
+#[derive(Clone, Copy, Debug, Default, Visit)]
+#[visit(optional)]
+pub(super) struct Log {
+    pub passed: u32,
+    pub is_finished: bool,
+    pub is_backing: bool,
+    /// The place in the route of the next waypoint, once the vehicle is on it.
+    next: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Journey {
+    pub route: Option<Route>,
+    pub driver: Driver,
+    path: Handle<Node>,
+    /// In the order of driving.
+    waypoints: Vec<Handle<Node>>,
+}
+
+impl Journey {
+    /// Keeps the route in step with `path`. A new path is joined at its nearest point if `joins`.
+    pub fn plan(
+        &mut self,
+        graph: &Graph,
+        path: Handle<Node>,
+        log: &mut Log,
+        tuning: &DriverTuning,
+        place: Vector2<f32>,
+        joins: bool,
+    ) {
+        let children = graph.try_get_node(path).map_or(&[][..], |path| path.children());
+        if path == self.path && children.len() == self.waypoints.len() {
+            return;
+        }
+        let is_switch = self.path.is_some() && self.path != path;
+        if is_switch {
+            *log = Log { passed: log.passed, ..Log::default() };
+        } else if let Some(next) = log.next.as_mut().filter(|_| self.path.is_some()) {
+            *next = self
+                .waypoints
+                .iter()
+                .take(*next)
+                .filter(|&&waypoint| graph.is_valid_handle(waypoint))
+                .count();
+        }
+        (self.path, self.waypoints) = (path, children.to_vec());
+        self.lay_route(graph, log, tuning);
+        self.driver = match (&self.route, log.next) {
+            (Some(route), Some(next)) => {
+                Driver::joining(route, place, Some([next.saturating_sub(1), next]))
+            }
+            (Some(route), None) if joins || is_switch => Driver::joining(route, place, None),
+            _ => Driver::default(),
+        };
+    }
+
+    /// Lays the route through `waypoints`, which are in the path's own order.
+    fn lay_route(&mut self, graph: &Graph, log: &Log, tuning: &DriverTuning) {
+        let is_closed = graph.try_get_script_of::<Path>(self.path).is_ok_and(|path| *path.closed);
+        let mut points: Vec<_> =
+            self.waypoints.iter().map(|&waypoint| Waypoint::point(&graph[waypoint])).collect();
+        if log.is_backing {
+            // A limit stays with its stretch of road, and a loop still starts at its first waypoint.
+            let limits: Vec<_> = points.iter().map(|point| point.speed_limit).collect();
+            points
+                .iter_mut()
+                .zip(limits.iter().cycle().skip(limits.len().saturating_sub(1)))
+                .for_each(|(point, limit)| point.speed_limit = *limit);
+            let first = usize::from(is_closed).min(points.len());
+            points[first..].reverse();
+            self.waypoints[first..].reverse();
+        }
+        self.route =
+            Route::new(&points, is_closed, tuning.arrival_radius, tuning.cornering, tuning.braking);
+    }
+
+    /// `now` and the result are for the end of the vehicle that leads.
+    pub fn drive(
+        &mut self,
+        step: &mut Step,
+        mode: Mode,
+        log: &mut Log,
+        tuning: &DriverTuning,
+        now: &Situation,
+    ) -> Controls {
+        let Some(route) = self.route.as_ref().filter(|_| !log.is_finished) else {
+            return Controls::PARKED;
+        };
+        let (controls, reached) =
+            self.driver.step(route, tuning, now, mode == Mode::Round, step.seconds);
+        log.next = self.driver.next_waypoint();
+        if let Some(index) = reached {
+            log.passed += 1;
+            Waypoint::arrive(step, self.waypoints[index]);
+        }
+        if log.next >= Some(route.marks.len() + usize::from(route.is_closed))
+            && !self.driver.is_waiting()
+        {
+            if mode == Mode::BackAndForth {
+                // The end that it stands at has been counted, and is the start of the way back.
+                (log.is_backing, log.next, self.path) = (!log.is_backing, Some(1), Handle::NONE);
+            } else {
+                log.is_finished = true;
+            }
+        }
+        controls
+    }
+}

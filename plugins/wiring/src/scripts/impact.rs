@@ -1,0 +1,93 @@
+//! A source that notices when something is thrown at it.
+
+use fulcrum_bodies::{mass, pose, velocity_at};
+use fulcrum_protocol::{
+    CARRIED, Inputs, Mechanism, Outlet, Step, Wire, is_carrier, mechanism, prelude::*, require,
+};
+use fyrox::scene::{collider::Collider, sound::Sound};
+
+mechanism! {
+    /// Goes on a collider, and sends 1 for a moment when a loose thing hits it. The player and what
+    /// they carry do not count.
+    #[type_uuid(id = "6cdf0851-537a-4bcf-a33b-651e6b07817e")]
+    pub struct Impact;
+    settings {
+        /// What it drives.
+        targets: Vec<Wire> = Vec::new(),
+        /// Metres a second. A slower thing does not count.
+        #[reflect(min_value = 0.0, max_value = 50.0, step = 0.5)]
+        speed: f32 = 1.5,
+        /// Seconds that its signal stays on for.
+        #[reflect(min_value = 0.0, max_value = 60.0, step = 0.1)]
+        seconds: f32 = 0.5,
+        /// Played when it is hit.
+        sound: Handle<Sound> = Handle::NONE,
+    }
+    runtime {
+        outlet: Outlet,
+        on_for: f32,
+    }
+}
+
+impl Impact {
+    /// Whether the last step changed a loose thing's velocity by enough, against this collider.
+    fn is_hit(&self, graph: &Graph, collider: &Collider, seconds: f32) -> bool {
+        collider.active_contacts(&graph.physics).any(|pair| {
+            let Ok(other) = graph.try_get(pair.other(collider.handle().transmute())) else {
+                return false;
+            };
+            let is_loose = !is_carrier(other) && other.collision_groups().memberships != CARRIED;
+            let Some(mass) = mass(graph, other.parent()).filter(|_| is_loose) else { return false };
+            let impulse: f32 = pair
+                .manifolds
+                .iter()
+                .flat_map(|manifold| &manifold.points)
+                .map(|point| point.impulse)
+                .sum();
+            // A fast thing is stopped at the surface first, and has not been pushed back yet.
+            let place = pose(graph, other.parent()) * Point3::origin();
+            let relative = velocity_at(graph, other.parent(), place).0
+                - velocity_at(graph, collider.parent(), place).0;
+            let closing = pair
+                .manifolds
+                .iter()
+                .map(|manifold| relative.dot(&manifold.normal).abs())
+                .fold(0.0, f32::max);
+            closing.max(impulse / mass - 2.0 * graph.physics.gravity.norm() * seconds)
+                >= *self.speed
+        })
+    }
+}
+
+impl Mechanism for Impact {
+    const NAME: &str = "Impact";
+
+    fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
+        require(
+            graph.has_component::<Collider>(node),
+            "it is not on a collider. Move the script on to one.",
+        )
+    }
+
+    fn start(&mut self, step: &mut Step) {
+        self.outlet = Outlet::connect(step, &self.targets);
+    }
+
+    fn is_busy(&self) -> bool {
+        true
+    }
+
+    fn run(&mut self, step: &mut Step, _: &Inputs) {
+        self.on_for -= step.elapsed;
+        if self.on_for <= 0.0
+            && step
+                .graph
+                .try_get_of_type(step.node)
+                .is_ok_and(|collider| self.is_hit(step.graph, collider, step.seconds))
+        {
+            self.on_for = self.seconds.max(f32::EPSILON);
+            step.play(*self.sound);
+        }
+        self.outlet.send(step, &self.targets, self.on_for > 0.0);
+    }
+}

@@ -1,0 +1,135 @@
+//! Wheels and driver, beside `update_vehicle` of Rapier's ray-cast vehicle.
+
+use crate::{alternate, median, report, stage};
+use fulcrum_path_follower::{PathFollower, PathFollowerPlugin};
+use fulcrum_protocol::prelude::*;
+use fyrox::scene::{
+    Scene,
+    base::BaseBuilder,
+    collider::{ColliderBuilder, ColliderShape},
+    pivot::PivotBuilder,
+    rigidbody::RigidBodyBuilder,
+};
+use rapier3d::{control::DynamicRayCastVehicleController, prelude as rapier};
+use std::time::Instant;
+
+const VEHICLES: u32 = 100;
+const STEPS: u32 = 200;
+const FLOOR: [f32; 3] = [1000.0, 0.5, 1000.0];
+
+/// The time that all scripts take in a step, with each vehicle at its own place on a winding road.
+fn scripts_time(points: u32) -> f64 {
+    let (mut engine, mut scene) = (stage::engine(), Scene::new());
+    engine.add_plugin(fulcrum_bodies::BodiesPlugin::default());
+    engine.add_plugin(PathFollowerPlugin);
+    let floor = ColliderBuilder::new(BaseBuilder::new())
+        .with_shape(ColliderShape::cuboid(FLOOR[0], FLOOR[1], FLOOR[2]))
+        .build(&mut scene.graph);
+    let floor = RigidBodyBuilder::new(BaseBuilder::new().with_child(floor))
+        .with_body_type(RigidBodyType::Static)
+        .build(&mut scene.graph);
+    scene.graph[floor].set_position(Vector3::y() * -0.5);
+    let place = |index: u32| [3.0 * (index as f32 / 4.0).sin(), 0.0, index as f32 * 5.0];
+    let road = stage::spawn(&engine, &mut scene, "path", [0.0; 3]);
+    for index in 0..points {
+        let waypoint = PivotBuilder::new(BaseBuilder::new()).build(&mut scene.graph);
+        scene.graph[waypoint].set_position(place(index).into());
+        scene.graph.link_nodes(waypoint, road);
+    }
+    // Twenty on each of five floors, since a route has no height.
+    for index in 0..VEHICLES {
+        let [x, _, z] = place(index % 20 * 4);
+        let height = (index / 20) as f32 * 10.0;
+        if index % 20 == 0 && index > 0 {
+            let deck = scene.graph.copy_node_inplace(floor.to_base(), false, &mut |_, _| true).0;
+            scene.graph[deck].set_position(Vector3::y() * (height - 0.5));
+        }
+        let vehicle = stage::spawn(&engine, &mut scene, "vehicle", [x, height, z]);
+        let follower = scene.graph.try_get_script_of_mut::<PathFollower>(vehicle).unwrap();
+        (*follower.path, *follower.joins_anywhere) = (road, true);
+    }
+    let steps = stage::run(engine, scene, STEPS, |_, scene, statistics| {
+        let followers =
+            scene.graph.linear_iter().filter_map(|node| node.try_get_script::<PathFollower>());
+        (
+            statistics.scripts_time.as_secs_f64(),
+            followers.filter(|follower| follower.speed() > 5.0).count(),
+        )
+    });
+    assert_eq!(steps[STEPS as usize].1, VEHICLES as usize, "not all are driving");
+    median(steps.into_iter().map(|(seconds, _)| seconds).collect())
+}
+
+fn update_vehicle_time() -> f64 {
+    let (mut bodies, mut colliders, mut broad_phase) =
+        (rapier::RigidBodySet::new(), rapier::ColliderSet::new(), rapier::DefaultBroadPhase::new());
+    let mut added = vec![
+        colliders.insert(
+            rapier::ColliderBuilder::cuboid(FLOOR[0], FLOOR[1], FLOOR[2])
+                .translation([0.0, -0.5, 0.0].into()),
+        ),
+    ];
+    let mut vehicles: Vec<_> = (0..VEHICLES)
+        .map(|index| {
+            let body =
+                bodies.insert(rapier::RigidBodyBuilder::dynamic().translation(
+                    [(index / 20) as f32 * 10.0, 0.5, (index % 20) as f32 * 20.0].into(),
+                ));
+            added.push(colliders.insert_with_parent(
+                rapier::ColliderBuilder::cuboid(0.9, 0.125, 1.5).mass(1000.0),
+                body,
+                &mut bodies,
+            ));
+            let mut vehicle = DynamicRayCastVehicleController::new(body);
+            for [x, z] in [[0.88, 1.0], [-0.88, 1.0], [0.88, -1.0], [-0.88, -1.0]] {
+                vehicle
+                    .add_wheel(
+                        [x, 0.0, z].into(),
+                        -rapier::Vector::Y,
+                        rapier::Vector::X,
+                        0.2,
+                        0.34,
+                        &Default::default(),
+                    )
+                    .engine_force = 100.0;
+            }
+            vehicle
+        })
+        .collect();
+    broad_phase.update(&Default::default(), &colliders, &bodies, &added, &[], &mut Vec::new());
+    let times = (0..STEPS).map(|_| {
+        let start = Instant::now();
+        for vehicle in &mut vehicles {
+            let filter = rapier::QueryFilter::default().exclude_rigid_body(vehicle.chassis);
+            let queries = broad_phase.as_query_pipeline_mut(
+                &rapier3d::parry::query::DefaultQueryDispatcher,
+                &mut bodies,
+                &mut colliders,
+                filter,
+            );
+            vehicle.update_vehicle(1.0 / stage::RATE as f32, queries);
+        }
+        start.elapsed().as_secs_f64()
+    });
+    let time = median(times.collect());
+    assert!(
+        vehicles
+            .iter()
+            .flat_map(|vehicle| vehicle.wheels())
+            .all(|wheel| wheel.raycast_info().is_in_contact)
+    );
+    time
+}
+
+pub fn run() {
+    report(
+        "100 vehicles / Rapier's update_vehicle",
+        alternate(|| scripts_time(100), update_vehicle_time),
+        2.0,
+    );
+    report(
+        "100 vehicles on 10,000 waypoints / on 100",
+        alternate(|| scripts_time(10_000), || scripts_time(100)),
+        1.2,
+    );
+}
