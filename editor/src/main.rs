@@ -1,5 +1,7 @@
 //! The Fyrox editor with every Fulcrum plugin. It works on the `data` folder of the working directory.
 
+mod paths;
+
 use clap::Parser;
 use fyrox::{event_loop::EventLoop, plugin::Plugin};
 use fyroxed_base::{Editor, StartupData, settings::Settings};
@@ -62,6 +64,7 @@ fn run(cli: Cli) -> Result<(), Box<dyn Error>> {
         first_settings(),
     ));
     fulcrum::add_plugins(&mut host, &fulcrum_input::Input::default());
+    host.0.add_editor_plugin(paths::PathLines);
     host.0.run(event_loop);
     Ok(())
 }

@@ -94,7 +94,7 @@ fn it_stands_on_a_loose_raft_and_tips_a_seesaw() {
 }
 
 /// A glTF car whose wheels are 0.8 m cubes, squashed, each exported with other axes.
-fn export_car(folder: &std::path::Path) -> String {
+fn export_gltf(folder: &std::path::Path) -> String {
     let corners: Vec<[f32; 3]> =
         (0..8).map(|bits| [1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 })).collect();
     let faces: [u16; 36] = [
@@ -131,8 +131,58 @@ fn export_car(folder: &std::path::Path) -> String {
     folder.join("car.gltf").display().to_string()
 }
 
+/// The same car as text FBX, with one wheel turned by a pre-rotation, as exporters often do.
+fn export_fbx(folder: &std::path::Path) -> String {
+    let parts = [
+        ("Hull", "0,0.9,0", "1.4,0.5,3", "Lcl Rotation", "0,0,0"),
+        ("A", "0.9,0.4,1.1", "0.2,0.8,0.8", "Lcl Rotation", "0,0,0"),
+        ("B", "-0.9,0.4,-1.1", "0.8,0.8,0.2", "PreRotation", "0,90,0"),
+        ("C", "-0.9,0.4,1.1", "0.8,0.2,0.8", "Lcl Rotation", "0,0,90"),
+        ("D", "0.9,0.4,-1.1", "0.8,0.8,0.2", "Lcl Rotation", "0,-90,0"),
+    ];
+    let corners =
+        (0..8).flat_map(|bits| [1, 2, 4].map(|bit| if bits & bit == 0 { "-0.5" } else { "0.5" }));
+    let corners = corners.collect::<Vec<_>>().join(",");
+    let (mut objects, mut links) = (String::new(), String::new());
+    for (id, (name, place, scale, turn, degrees)) in (1..).zip(parts) {
+        objects += &format!(
+            r#"Geometry: 10{id}, "Geometry::", "Mesh" {{
+                Vertices: *24 {{
+                    a: {corners}
+                }}
+                PolygonVertexIndex: *24 {{
+                    a: 0,2,3,-2,4,5,7,-7,0,1,5,-5,2,6,7,-4,0,4,6,-3,1,3,7,-6
+                }}
+            }}
+            Model: {id}, "Model::{name}", "Mesh" {{
+                Properties70: {{
+                    P: "Lcl Translation", "Vector", "", "A",{place}
+                    P: "Lcl Scaling", "Vector", "", "A",{scale}
+                    P: "{turn}", "Vector", "", "A",{degrees}
+                }}
+            }}
+            "#
+        );
+        links += &format!("C: \"OO\",{id},0\nC: \"OO\",10{id},{id}\n");
+    }
+    let text = format!(
+        "; FBX 7.4.0 project file\nFBXHeaderExtension: {{\nFBXVersion: 7400\n}}\nObjects: {{\n{objects}}}\nConnections: {{\n{links}}}\n"
+    );
+    std::fs::write(folder.join("car.fbx"), text).unwrap();
+    folder.join("car.fbx").display().to_string()
+}
+
 #[test]
-fn a_model_becomes_a_vehicle_by_naming_its_wheels() {
+fn a_gltf_model_becomes_a_vehicle_by_naming_its_wheels() {
+    drive_model(export_gltf);
+}
+
+#[test]
+fn an_fbx_model_becomes_a_vehicle_by_naming_its_wheels() {
+    drive_model(export_fbx);
+}
+
+fn drive_model(export: fn(&std::path::Path) -> String) {
     let folder = tempfile::tempdir().unwrap();
     let set = "'path_follower.path' = 'road', 'path_follower.max_speed' = 2, 'path_follower.wheels' = ['car/A', 'car/B', 'car/C', 'car/D']";
     let trace = path(Playtest::default().rate(60), "road", &LINE)
@@ -140,7 +190,7 @@ fn a_model_becomes_a_vehicle_by_naming_its_wheels() {
             "car",
             format!(
                 "model = '{}', body = 'dynamic', scripts = ['path_follower'], set = {{ {set} }}",
-                export_car(folder.path())
+                export(folder.path())
             ),
         )
         .run(

@@ -186,6 +186,30 @@ fn it_rounds_corners_crosses_itself_doubles_back_and_stops_at_the_end() {
 }
 
 #[test]
+fn it_crosses_its_own_route_by_a_bridge() {
+    let points = [[0.0, 0.0], [0.0, 70.0], [25.0, 70.0], [25.0, 30.0], [-25.0, 30.0]];
+    // Ramps of 1 in 8 lead to a deck that is 2.5 m up.
+    let (slope, ramp) = ((1.0f32 / 8.0).atan().to_degrees(), "box = [6, 0.02, 20.16]");
+    for rate in [60, 144] {
+        let trace = Course { is_hilly: false, rate }
+            .with_route(&points, "")
+            .spawn("up", format!("{ramp}, position = [0, 1.24, 15], rotation = [-{slope}, 0, 0]"))
+            .spawn("deck", "box = [6, 0.02, 10], position = [0, 2.49, 30]")
+            .spawn("down", format!("{ramp}, position = [0, 1.24, 45], rotation = [{slope}, 0, 0]"))
+            .run(35.0, WATCH);
+        let track = trace.vectors([0.0, 35.0], "car.position");
+        let mut heights: Vec<_> = track
+            .iter()
+            .filter(|place| place.x.hypot(place.z - 30.0) < 0.3)
+            .map(|place| (place.y * 2.0).round() / 2.0)
+            .collect();
+        heights.dedup();
+        assert_eq!(heights, [2.5, 0.0]);
+        assert_ends_at(&trace, 35.0, points[4], Course::FLAT);
+    }
+}
+
+#[test]
 fn it_finds_the_route_from_anywhere_and_circles_nothing() {
     let points = [[0.0, 0.0], [0.0, 15.0], [0.0, 30.0]];
     for course in Course::all() {

@@ -1,6 +1,6 @@
 //! A path, and its waypoints.
 
-use crate::Point;
+use crate::{Point, Route};
 use fulcrum_protocol::{Inputs, Mechanism, Outlet, Step, Wire, mechanism, prelude::*};
 
 /// The least time, in seconds, that a waypoint's signal is on for.
@@ -13,6 +13,38 @@ mechanism! {
     settings {
         /// Whether the last waypoint leads on to the first. Placing the last on the first does that too.
         closed: bool = false,
+    }
+}
+
+impl Path {
+    /// The line that a vehicle with this arrival radius takes along the path on `node`, in world
+    /// space, at heights between the waypoints' own. It is empty if there is no route.
+    pub fn line(graph: &Graph, node: Handle<Node>, arrival_radius: f32) -> Vec<Vector3<f32>> {
+        let Ok(path) = graph.try_get_script_of::<Self>(node) else { return Vec::new() };
+        let waypoints: Vec<_> = graph[node].children().iter().map(|&child| &graph[child]).collect();
+        let points: Vec<_> = waypoints.iter().map(|waypoint| Waypoint::point(waypoint)).collect();
+        let Some(route) = Route::new(&points, *path.closed, arrival_radius, 1.0, 1.0) else {
+            return Vec::new();
+        };
+        let height = |distance: f32| {
+            let next = route.marks.partition_point(|mark| mark.distance <= distance).max(1);
+            let (from, to) = (
+                route.marks[next - 1].distance,
+                route.marks.get(next).map_or(route.length, |mark| mark.distance),
+            );
+            let [low, high] = [next - 1, next % route.marks.len()]
+                .map(|index| waypoints[index].global_position().y);
+            low + (high - low) * (distance - from) / (to - from).max(1e-3)
+        };
+        let starts = route.pieces.iter().map(|piece| (piece.start, piece.distance));
+        let end = route
+            .pieces
+            .last()
+            .map(|piece| (piece.start + piece.direction * piece.length, route.length));
+        starts
+            .chain(end)
+            .map(|(place, distance)| Vector3::new(place.x, height(distance), place.y))
+            .collect()
     }
 }
 
