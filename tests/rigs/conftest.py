@@ -6,7 +6,15 @@ import subprocess
 import pytest
 from desktop import BINARIES, Display, Program, traced, wait_for
 
-WORKSHOP_PROBES = ("Player.position", "Player.velocity.length", "Player.gaze", "Player.flying", "Lever.held", "Lever.handle", "Door.value")
+WORKSHOP_PROBES = (
+    "Player.position",
+    "Player.velocity.length",
+    "Player.gaze",
+    "Player.flying",
+    "Lever.held",
+    "Lever.handle",
+    "Door.value",
+)
 
 
 @pytest.fixture(scope="session")

@@ -57,7 +57,12 @@ class Program:
     def __init__(self, command, environment, folder=None):
         self.frames, self.log = [], []
         self.process = subprocess.Popen(
-            list(map(str, command)), env=environment, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+            list(map(str, command)),
+            env=environment,
+            cwd=folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
         )
         self.reader = threading.Thread(target=self.read, daemon=True)
         self.reader.start()

@@ -54,7 +54,12 @@ class Monado:
     def __init__(self, **variables):
         variables = {"XR_DIR": HOME, "XR_BIND": f"{PROJECT}:{TARGET}", **variables}
         as_root = [] if os.geteuid() == 0 else ["sudo"]
-        self.script = [*as_root, "env", *(f"{name}={value}" for name, value in variables.items()), PROJECT / "tests/rigs/monado.sh"]
+        self.script = [
+            *as_root,
+            "env",
+            *(f"{name}={value}" for name, value in variables.items()),
+            PROJECT / "tests/rigs/monado.sh",
+        ]
         self.command("setup")
         self.command("start")
         self.display = Display(":77", [*self.script, "host"])
@@ -70,7 +75,9 @@ class Monado:
     def send(self):
         eyes = zip(ASYMMETRIC, EYE_OFFSETS, strict=True)
         views = b"".join(struct.pack("<4f", *fov) + pose((offset, 0, 0)) + bytes(4) for fov, offset in eyes)
-        self.relay.stdin.write(b"mndrmt3\0" + views + self.head + struct.pack("<?3x", True) + self.left.pack() + self.right.pack())
+        self.relay.stdin.write(
+            b"mndrmt3\0" + views + self.head + struct.pack("<?3x", True) + self.left.pack() + self.right.pack()
+        )
         self.relay.stdin.flush()
 
     def launch(self, *command):

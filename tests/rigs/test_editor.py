@@ -66,7 +66,9 @@ def test_a_limit_that_is_changed_and_saved_is_what_a_playtest_finds(display, lau
     # A click in the view takes the keys from the field.
     click(display, editor, SKY)
     display.xdotool("keydown", "ctrl", "sleep", 1, "key", "s", "sleep", 1, "keyup", "ctrl")
-    editor.wait(lambda: level.read_bytes() != before and any("successfully saved" in line for line in editor.log), "the save")
+    editor.wait(
+        lambda: level.read_bytes() != before and any("successfully saved" in line for line in editor.log), "the save"
+    )
 
     (tmp_path / "limit.toml").write_text(PUSH_TO_THE_LIMIT)
     result = subprocess.run([BINARIES / "fulcrum", "playtest", tmp_path / "limit.toml", "--trace"], capture_output=True)

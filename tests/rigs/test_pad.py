@@ -147,5 +147,11 @@ def test_the_doctor_names_the_driver_and_each_pads_mapping(launch, connect):
     assert doctor.process.wait(90) == 0
     doctor.reader.join()
     report = "\n".join(doctor.log)
-    for words in ("OpenGL", "by vendor and product", "SDL's mapping, rumble, battery 75%", "no known mapping", "OpenXR: "):
+    for words in (
+        "OpenGL",
+        "by vendor and product",
+        "SDL's mapping, rumble, battery 75%",
+        "no known mapping",
+        "OpenXR: ",
+    ):
         assert words in report

@@ -8,7 +8,14 @@ from desktop import BINARIES, PROJECT, traced
 from monado import DISPLAY_TANGENTS, EYE_OFFSETS, Monado, pose, yaw
 
 VALIDATED = "XR_ENABLE_API_LAYERS=XR_APILAYER_LUNARG_core_validation"
-PROBES = ("Player.position", "Player.head", "Player.origin", "Player.forward", "Player.flying", "Player.velocity.length")
+PROBES = (
+    "Player.position",
+    "Player.head",
+    "Player.origin",
+    "Player.forward",
+    "Player.flying",
+    "Player.velocity.length",
+)
 MARKER_LEVEL = PROJECT / "tests/fixtures/marker.rgs"
 MARKER = (0.5, 2.1, -2.0)
 
@@ -122,10 +129,14 @@ def test_each_eye_has_its_own_geometry_and_the_windows_grey(runtime):
 
 
 def test_it_draws_through_egl_on_wayland(runtime):
-    compositor = runtime.launch("weston", "--backend=headless", "--renderer=pixman", "--socket=wayland-test", "--idle-time=0")
+    compositor = runtime.launch(
+        "weston", "--backend=headless", "--renderer=pixman", "--socket=wayland-test", "--idle-time=0"
+    )
     compositor.wait(lambda: any("launching" in line for line in compositor.log), "Weston")
     # The validation layer does not know the EGL binding, and refuses it.
-    game = runtime.launch("-u", "DISPLAY", "WAYLAND_DISPLAY=wayland-test", BINARIES / "fulcrum", "--vr", MARKER_LEVEL, *traced(*PROBES))
+    game = runtime.launch(
+        "-u", "DISPLAY", "WAYLAND_DISPLAY=wayland-test", BINARIES / "fulcrum", "--vr", MARKER_LEVEL, *traced(*PROBES)
+    )
     game.until("Player.head", lambda head: abs(head[1] - 1.6) < 0.01)
     check_picture(runtime, game, "vr-egl")
 
@@ -157,7 +168,9 @@ def test_when_the_runtime_dies_the_game_goes_on_in_the_window_and_says_why(runti
     game = play(runtime)
     window, _ = uncover_compositor(runtime)
     runtime.command("crash")
-    game.wait(lambda: any("VR has ended" in line and "goes on in the window" in line for line in game.log), "the reason")
+    game.wait(
+        lambda: any("VR has ended" in line and "goes on in the window" in line for line in game.log), "the reason"
+    )
     runtime.display.xdotool("windowfocus", window)
     game.settle()
     runtime.display.xdotool("keydown", "w")
