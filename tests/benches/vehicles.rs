@@ -41,7 +41,7 @@ fn scripts_time(points: u32) -> f64 {
         let [x, _, z] = place(index % 20 * 4);
         let height = (index / 20) as f32 * 10.0;
         if index % 20 == 0 && index > 0 {
-            let deck = scene.graph.copy_node_inplace(floor.to_base(), false, &mut |_, _| true).0;
+            let deck = scene.graph.copy_node_inplace(floor.to_base(), &mut |_, _| true).0;
             scene.graph[deck].set_position(Vector3::y() * (height - 0.5));
         }
         let vehicle = stage::spawn(&engine, &mut scene, "vehicle", [x, height, z]);

@@ -215,6 +215,8 @@ fn it_finds_the_route_from_anywhere_and_circles_nothing() {
     for course in Course::all() {
         for (place, degrees, set) in [
             ([0.0, 0.0], 180.0, ""),
+            ([30.0, 35.0], 0.0, "joins_anywhere = true"),
+            ([0.0, 60.0], 0.0, "joins_anywhere = true; rear_steers = false"),
             ([30.0, 20.0], 90.0, ""),
             ([30.0, 20.0], 90.0, "joins_anywhere = true"),
             ([-3.0, 0.0], 0.0, "rear_steers = false; steering = 20; arrival_radius = 0.5"),
@@ -245,6 +247,55 @@ fn it_goes_once_or_back_and_forth() {
             assert_near(trace.highest(span, "car.position.z"), 20.0, 0.5);
         }
     }
+}
+
+#[test]
+fn it_backs_round_a_corner_with_front_steering() {
+    let points = [[0.0, 0.0], [0.0, 30.0], [30.0, 30.0]];
+    for course in Course::all() {
+        let trace = course
+            .with_route(&points, "mode = 'BackAndForth'; rear_steers = false")
+            .run(45.0, WATCH);
+        let track = trace.vectors([12.0, 45.0], "car.position");
+        assert!(
+            track.iter().filter(|place| place.z < 18.0).all(|place| place.x.abs() < 0.5),
+            "{course:?}"
+        );
+        assert!(track.iter().any(|place| place.z < 0.5), "{course:?}");
+    }
+}
+
+#[test]
+fn a_slippery_hasty_or_weak_vehicle_does_not_pass_the_end_or_think_itself_stuck() {
+    for set in [
+        "grip = 0.25",
+        "acceleration = 15; max_speed = 20",
+        "acceleration = 0.1",
+        "mass = 10000; torque = 100",
+    ] {
+        let trace = Course::FLAT
+            .with_route(&[[0.0, 0.0], [0.0, 60.0]], set)
+            .run(70.0, &[WATCH, &["car.position.z"]].concat());
+        assert_ends_at(&trace, 70.0, [0.0, 60.0], Course::FLAT);
+        assert!(
+            trace.lowest([0.0, 70.0], "car.position.z") > -0.01
+                && trace.highest([0.0, 70.0], "car.position.z") < 60.5,
+            "{set}"
+        );
+    }
+}
+
+#[test]
+fn the_waypoint_that_closes_a_loop_keeps_its_wait_and_its_signal() {
+    let test = path(Course::FLAT.empty(), "road", &circle(15.0)[..19]).meter("bell").spawn(
+        "last",
+        "prefab = 'waypoint', parent = 'road', position = [15, 0, 0], set = { 'waypoint.wait' = 3, 'waypoint.targets' = 'bell' }",
+    );
+    let trace = Course::FLAT
+        .car(test, "car", [15.0, 0.0], 0.0, "path = 'road'")
+        .run(28.0, &["car.speed", "bell.rises"]);
+    assert_eq!(trace.number(28.0, "bell.rises"), 1.0);
+    assert!(trace.lowest([10.0, 28.0], "car.speed") < 0.01);
 }
 
 #[test]

@@ -20,6 +20,10 @@ const BACKING_SPEED: f32 = 2.0;
 const TRIES: u32 = 3;
 /// Metres a second while it is turning round.
 const MANOEUVRING: f32 = 2.0;
+/// Metres a second with only its trailing wheels steering. Faster, it would weave.
+const TRAILING_SPEED: f32 = 3.0;
+/// Metres from the end of its route at which it has missed it, and comes round again.
+const MISSED: f32 = 0.4;
 
 /// The settings of a [`Driver`], in metres and seconds.
 #[derive(Clone, Copy, Debug)]
@@ -65,6 +69,9 @@ pub struct Driver {
     waiting_for: f32,
     /// Where it last made progress, and the seconds since.
     progress: (Place, f32),
+    /// Its speed then. Gaining on that is progress too.
+    progress_speed: f32,
+    is_homing: bool,
     backing_for: f32,
     tries: u32,
     /// Metres for which it keeps to one side of the line, after being stuck.
@@ -137,6 +144,9 @@ impl Driver {
         };
         controls.speed =
             controls.speed.min(tuning.speed).min((2.0 * tuning.braking * now.room.max(0.0)).sqrt());
+        if tuning.drift < 0.0 {
+            controls.speed = controls.speed.min(TRAILING_SPEED);
+        }
         // It slows for a turn that it has to make, and turns no harder than its tyres will bear.
         controls.speed = controls
             .speed
@@ -166,6 +176,18 @@ impl Driver {
             });
 
         let miss = now.place - piece.start - piece.direction * self.into;
+        if mark >= end && distance >= end - 0.6 {
+            let (goal, _) = self.ahead(route, end - distance);
+            let to_go = (goal - now.place).norm();
+            let is_done = self.is_homing && to_go < MISSED / 2.0;
+            self.is_homing = (self.is_homing || miss.norm() > MISSED) && !is_done;
+            if self.is_homing {
+                let controls =
+                    self.approach(goal, &Tuning { arrival_radius: MISSED / 2.0, ..*tuning }, now);
+                let speed = controls.speed.min((tuning.braking * to_go).sqrt()).min(2.0 * to_go);
+                return (Controls { speed, ..controls }, None);
+            }
+        }
         let is_stop = wait > 0.0 || mark >= end;
         let is_due =
             self.next < route.marks.len() + usize::from(route.is_closed) && !self.is_waiting();
@@ -255,8 +277,9 @@ impl Driver {
             self.progress = (now.place, 0.0);
             return Controls::driving(0.0, -BACKING_SPEED.min(tuning.speed));
         }
-        if gone > PROGRESS || controls.speed < 2.0 * PROGRESS / PATIENCE {
-            self.progress = (now.place, 0.0);
+        let is_gaining = now.speed > self.progress_speed.max(0.0) + 0.05;
+        if gone > PROGRESS || is_gaining || controls.speed < 2.0 * PROGRESS / PATIENCE {
+            (self.progress, self.progress_speed) = ((now.place, 0.0), now.speed);
             self.detour -= gone;
             self.tries = if self.detour > -5.0 { self.tries } else { 0 };
         }

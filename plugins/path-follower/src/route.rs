@@ -91,7 +91,10 @@ impl Route {
     ) -> Option<Self> {
         let is_same = |a: &Point, b: &Point| (a.place - b.place).norm() < SAME_PLACE;
         let ends_at_start = points.len() > 2 && is_same(&points[0], &points[points.len() - 1]);
-        let points = &points[..points.len() - usize::from(ends_at_start)];
+        let mut points = points.to_vec();
+        if let Some(last) = points.pop_if(|_| ends_at_start) {
+            points[0].wait = points[0].wait.max(last.wait);
+        }
         let is_closed = is_closed || ends_at_start;
         let mut stops: Vec<_> = points.chunk_by(is_same).collect();
         while is_closed && stops.len() > 1 && is_same(&stops[0][0], &stops[stops.len() - 1][0]) {

@@ -127,6 +127,12 @@ impl Journey {
         if let Some(index) = reached {
             log.passed += 1;
             Waypoint::arrive(step, self.waypoints[index]);
+            // A last waypoint that closes the loop is reached with the first, after each lap.
+            if let Some(&closing) =
+                self.waypoints.get(route.marks.len()).filter(|_| index == 0 && log.passed > 1)
+            {
+                Waypoint::arrive(step, closing);
+            }
         }
         if log.next >= Some(route.marks.len() + usize::from(route.is_closed))
             && !self.driver.is_waiting()

@@ -4,6 +4,7 @@ mod follower;
 mod journey;
 mod path;
 mod road;
+mod rolling;
 mod wheels;
 
 pub use follower::{Drive, PathFollower};

@@ -1,0 +1,118 @@
+//! Poses what is only drawn, and words the prompt.
+
+use super::Player;
+use crate::scripts::{
+    arc::is_scenery,
+    display, hud,
+    room::{LONGEST_LEAN, level},
+};
+use fulcrum_bodies::{drawn_pose, ray, set_local_pose};
+use fulcrum_input::{Device, Settings};
+use fulcrum_protocol::{Holdable, Motion, Step, prelude::*};
+
+impl Player {
+    pub(super) fn draw(&mut self, step: &mut Step) {
+        let (graph, parts, fade, state) =
+            (&mut *step.graph, *self.parts, self.fade(), &mut self.state);
+        let lean = level((state.rig.space() * state.rig.head()).translation.vector);
+        state.rig.shift(lean.cap_magnitude(LONGEST_LEAN) - lean);
+        set_local_pose(graph, *self.space, state.rig.space());
+        set_local_pose(graph, *self.head, state.rig.head());
+        let (space, head) = (drawn_pose(graph, *self.space), drawn_pose(graph, *self.head));
+        let virtual_hand = &state.virtual_hand;
+
+        for (side, hand, ring, sense) in [
+            (0, parts.left_hand, parts.left_highlight, -1.0),
+            (1, parts.right_hand, parts.right_highlight, 1.0),
+        ] {
+            let (grasp, controller) = (&state.grasps[side], state.frame.tracking.controllers[side]);
+            let is_virtual = side == 1 && state.aims_by_gaze();
+            let is_on_handle = |node| {
+                Holdable::of(graph, node).is_some_and(|held| {
+                    matches!(
+                        held.motion,
+                        Motion::Swing | Motion::Slide | Motion::Tilt | Motion::Wrench
+                    )
+                })
+            };
+            let virtual_anchor = virtual_hand
+                .grasp
+                .held()
+                .filter(|&node| is_virtual && is_on_handle(node))
+                .and_then(|_| virtual_hand.grasp.anchor(graph));
+            let anchor = virtual_anchor.or(grasp.anchor(graph));
+            let touched = grasp.touched().and_then(|node| {
+                Some((
+                    node,
+                    Holdable::of(graph, node)?
+                        .grip_near(graph, space * state.hands[side] * Point3::origin()),
+                ))
+            });
+            let target = virtual_hand.target.filter(|_| is_virtual).or(touched);
+            let target = target.and_then(|(node, grip)| {
+                Some((
+                    grip,
+                    Holdable::of(graph, node).filter(|it| it.motion != Motion::Worn)?.reach * 0.7,
+                ))
+            });
+
+            let place = anchor.or(controller
+                .filter(|controller| controller.pose.is_some())
+                .map(|_| space * state.hands[side]));
+            display::show(graph, hand, place);
+            if place.is_some() {
+                let squeeze = controller.map_or(0.0, |controller| {
+                    controller.grip.max(controller.trigger).clamp(0.0, 1.0)
+                });
+                display::close_hand(
+                    graph,
+                    hand,
+                    if anchor.is_some() { 0.9 } else { squeeze },
+                    sense,
+                );
+            }
+            display::highlight(graph, ring, &head, target);
+        }
+        let reticle = (state.frame.tracking.head.is_some() && state.aims_by_gaze()).then(|| {
+            // At the depth of what it is on, or the eyes would see it double.
+            let (eye, range) = (head * Point3::origin(), *self.range);
+            let depth = virtual_hand.target.map(|(_, grip)| (grip - eye).norm()).or(ray(
+                graph,
+                eye,
+                head * Vector3::z() * range,
+                &is_scenery,
+            )
+            .map(|hit| hit.distance));
+            let depth = depth.unwrap_or(range);
+            (head * Point3::new(0.0, 0.0, depth), depth * 0.005)
+        });
+        display::highlight(graph, parts.reticle, &head, reticle);
+        parts.show_arc(
+            graph,
+            virtual_hand
+                .arc
+                .map(|arc| (arc, true))
+                .or(state.teleport.aim.map(|(arc, feet)| (arc, feet.is_some()))),
+        );
+        parts.darken(graph, fade, state.vignette);
+    }
+
+    pub(super) fn prompt(
+        &self,
+        graph: &Graph,
+        settings: &Settings,
+        has_mouse: bool,
+    ) -> Option<String> {
+        let (hand, device) = (&self.state.virtual_hand, self.state.frame.device);
+        let about = hand
+            .grasp
+            .held()
+            .or(hand.target.map(|(node, _)| node))
+            .and_then(|node| Holdable::of(graph, node));
+        self.state.frame.tracking.head.is_none().then(|| match about {
+            _ if device == Device::Mouse && !has_mouse => "Click to play".into(),
+            Some(holdable) => hud::prompt(holdable, hand.grasp.held().is_some(), device, settings),
+            None => String::new(),
+        })
+    }
+}
