@@ -34,7 +34,7 @@ fn main() {
         return stereo::run();
     }
     println!("{:<58} {:>13} {:>13} {:>7}", "", "ours", "baseline", "ratio");
+    vehicles::run();
     idle::run();
     walker::run();
-    vehicles::run();
 }

@@ -32,6 +32,8 @@ impl Plugin for BodiesPlugin {
             let graph = &mut scene.graph;
             let tracker = self.scenes.entry(handle).or_insert_with(|| {
                 AfterScripts::install(graph);
+                // A scene that was built by code has no global transforms until its first step is over.
+                graph.update_hierarchical_data();
                 Tracker::new(graph)
             });
             tracker.read(graph);
