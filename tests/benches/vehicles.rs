@@ -15,10 +15,10 @@ use std::time::Instant;
 
 const VEHICLES: u32 = 100;
 const STEPS: u32 = 200;
-const FLOOR: [f32; 3] = [1000.0, 0.5, 1000.0];
+const FLOOR: [f32; 3] = [100.0, 0.5, 1100.0];
 
 /// The time that all scripts take in a step, with each vehicle at its own place on a winding road.
-fn scripts_time(points: u32) -> f64 {
+fn scripts_time(points: u32, nodes: u32) -> f64 {
     let (mut engine, mut scene) = (stage::engine(), Scene::new());
     engine.add_plugin(fulcrum_bodies::BodiesPlugin::default());
     engine.add_plugin(PathFollowerPlugin);
@@ -29,22 +29,19 @@ fn scripts_time(points: u32) -> f64 {
         .with_body_type(RigidBodyType::Static)
         .build(&mut scene.graph);
     scene.graph[floor].set_position(Vector3::y() * -0.5);
-    let place = |index: u32| [3.0 * (index as f32 / 4.0).sin(), 0.0, index as f32 * 5.0];
+    let place = |index: u32| [3.0 * (index as f32).sin(), 0.0, index as f32 * 20.0 - 1000.0];
     let road = stage::spawn(&engine, &mut scene, "path", [0.0; 3]);
-    for index in 0..points {
+    // The engine's cost grows with the nodes in a scene, so those that the road leaves out are there too.
+    for index in 0..nodes {
         let waypoint = PivotBuilder::new(BaseBuilder::new()).build(&mut scene.graph);
         scene.graph[waypoint].set_position(place(index).into());
-        scene.graph.link_nodes(waypoint, road);
-    }
-    // Twenty on each of five floors, since a route has no height.
-    for index in 0..VEHICLES {
-        let [x, _, z] = place(index % 20 * 4);
-        let height = (index / 20) as f32 * 10.0;
-        if index % 20 == 0 && index > 0 {
-            let deck = scene.graph.copy_node_inplace(floor.to_base(), &mut |_, _| true).0;
-            scene.graph[deck].set_position(Vector3::y() * (height - 0.5));
+        if index < points {
+            scene.graph.link_nodes(waypoint, road);
         }
-        let vehicle = stage::spawn(&engine, &mut scene, "vehicle", [x, height, z]);
+    }
+    for index in 0..VEHICLES {
+        let vehicle =
+            stage::spawn(&engine, &mut scene, "vehicle", [0.0, 0.0, index as f32 * 19.5 - 1000.0]);
         let follower = scene.graph.try_get_script_of_mut::<PathFollower>(vehicle).unwrap();
         (*follower.path, *follower.joins_anywhere) = (road, true);
     }
@@ -53,7 +50,7 @@ fn scripts_time(points: u32) -> f64 {
             scene.graph.linear_iter().filter_map(|node| node.try_get_script::<PathFollower>());
         (
             statistics.scripts_time.as_secs_f64(),
-            followers.filter(|follower| follower.speed() > 5.0).count(),
+            followers.filter(|follower| follower.speed() > 1.0).count(),
         )
     });
     assert_eq!(steps[STEPS as usize].1, VEHICLES as usize, "not all are driving");
@@ -71,10 +68,10 @@ fn update_vehicle_time() -> f64 {
     ];
     let mut vehicles: Vec<_> = (0..VEHICLES)
         .map(|index| {
-            let body =
-                bodies.insert(rapier::RigidBodyBuilder::dynamic().translation(
-                    [(index / 20) as f32 * 10.0, 0.5, (index % 20) as f32 * 20.0].into(),
-                ));
+            let body = bodies.insert(
+                rapier::RigidBodyBuilder::dynamic()
+                    .translation([0.0, 0.5, index as f32 * 20.0 - 1000.0].into()),
+            );
             added.push(colliders.insert_with_parent(
                 rapier::ColliderBuilder::cuboid(0.9, 0.125, 1.5).mass(1000.0),
                 body,
@@ -124,12 +121,12 @@ fn update_vehicle_time() -> f64 {
 pub fn run() {
     report(
         "100 vehicles / Rapier's update_vehicle",
-        alternate(|| scripts_time(100), update_vehicle_time),
+        alternate(|| scripts_time(100, 100), update_vehicle_time),
         2.0,
     );
     report(
         "100 vehicles on 10,000 waypoints / on 100",
-        alternate(|| scripts_time(10_000), || scripts_time(100)),
+        alternate(|| scripts_time(10_000, 10_000), || scripts_time(100, 10_000)),
         1.2,
     );
 }

@@ -17,7 +17,7 @@ const SMOOTH_TURN: f32 = 0.9;
 const SMOOTH_SPACING: f32 = 8.0;
 
 /// One waypoint.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
     /// On the ground plan.
     pub place: Place,

@@ -1,8 +1,9 @@
 //! One vehicle's progress along a path in the scene, through laps, turns and changes to the path.
 
-use super::{Path, Waypoint};
+use super::{Path, Waypoint, path::Plan};
 use crate::{Controls, Driver, DriverTuning, Route, Situation};
 use fulcrum_protocol::{Step, prelude::*};
+use std::sync::Arc;
 use strum_macros::{AsRefStr, EnumString, VariantNames};
 
 /// What a follower does at the end of its path.
@@ -45,7 +46,7 @@ pub(super) struct Log {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Journey {
-    pub route: Option<Route>,
+    pub route: Option<Arc<Route>>,
     pub driver: Driver,
     path: Handle<Node>,
     /// In the order of driving.
@@ -56,7 +57,7 @@ impl Journey {
     /// Keeps the route in step with `path`. A new path is joined at its nearest point if `joins`.
     pub fn plan(
         &mut self,
-        graph: &Graph,
+        graph: &mut Graph,
         path: Handle<Node>,
         log: &mut Log,
         tuning: &DriverTuning,
@@ -90,7 +91,7 @@ impl Journey {
     }
 
     /// Lays the route through `waypoints`, which are in the path's own order.
-    fn lay_route(&mut self, graph: &Graph, log: &Log, tuning: &DriverTuning) {
+    fn lay_route(&mut self, graph: &mut Graph, log: &Log, tuning: &DriverTuning) {
         let is_closed = graph.try_get_script_of::<Path>(self.path).is_ok_and(|path| *path.closed);
         let mut points: Vec<_> =
             self.waypoints.iter().map(|&waypoint| Waypoint::point(&graph[waypoint])).collect();
@@ -105,8 +106,12 @@ impl Journey {
             points[first..].reverse();
             self.waypoints[first..].reverse();
         }
-        self.route =
-            Route::new(&points, is_closed, tuning.arrival_radius, tuning.cornering, tuning.braking);
+        let DriverTuning { arrival_radius, cornering, braking, .. } = *tuning;
+        self.route = Path::route(
+            graph,
+            self.path,
+            Plan { points, is_closed, arrival_radius, cornering, braking },
+        );
     }
 
     /// `now` and the result are for the end of the vehicle that leads.

@@ -2,6 +2,7 @@
 
 use crate::{Point, Route};
 use fulcrum_protocol::{Inputs, Mechanism, Outlet, Step, Wire, mechanism, prelude::*};
+use std::sync::Arc;
 
 /// The least time, in seconds, that a waypoint's signal is on for.
 const PULSE: f32 = 0.25;
@@ -14,9 +15,43 @@ mechanism! {
         /// Whether the last waypoint leads on to the first. Placing the last on the first does that too.
         closed: bool = false,
     }
+    runtime {
+        /// The latest routes that were laid along it. Vehicles that drive alike share one.
+        laid: Vec<(Plan, Option<Arc<Route>>)>,
+    }
+}
+
+/// All that a route is made from.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Plan {
+    pub points: Vec<Point>,
+    pub is_closed: bool,
+    pub arrival_radius: f32,
+    pub cornering: f32,
+    pub braking: f32,
 }
 
 impl Path {
+    pub(super) fn route(graph: &mut Graph, node: Handle<Node>, plan: Plan) -> Option<Arc<Route>> {
+        const KEPT: usize = 8;
+        let mut unshared = Vec::new();
+        let laid =
+            graph.try_get_script_of_mut::<Self>(node).map_or(&mut unshared, |path| &mut path.laid);
+        if let Some((_, route)) = laid.iter().find(|(known, _)| *known == plan) {
+            return route.clone();
+        }
+        let route = Route::new(
+            &plan.points,
+            plan.is_closed,
+            plan.arrival_radius,
+            plan.cornering,
+            plan.braking,
+        )
+        .map(Arc::new);
+        laid.truncate(KEPT - 1);
+        laid.insert(0, (plan, route.clone()));
+        route
+    }
     /// The line that a vehicle with this arrival radius takes along the path on `node`, in world
     /// space, at heights between the waypoints' own. It is empty if there is no route.
     pub fn line(graph: &Graph, node: Handle<Node>, arrival_radius: f32) -> Vec<Vector3<f32>> {
