@@ -2,6 +2,7 @@
 
 mod bodies;
 mod carrying;
+mod course;
 mod devices;
 mod flyer;
 mod levers;
@@ -12,7 +13,9 @@ mod screws;
 mod stage;
 mod stored;
 mod vehicle_body;
+mod vehicle_orders;
 mod vehicle_route;
+mod vehicle_trouble;
 mod walker;
 mod walker_traps;
 mod wiring;

@@ -1,12 +1,8 @@
 //! A vehicle as a body on springs and tyres, and as something to ride, drive and hit.
 
-use crate::{
-    playtest::*,
-    vehicle_route::{CRUISE, Course, path},
-};
+use crate::{course::*, playtest::*};
 use serde_json::json;
 
-const RATES: [u32; 2] = [60, 144];
 const LINE: [[f32; 2]; 2] = [[0.0, 0.0], [0.0, 100.0]];
 
 /// A vehicle with no path, whose throttle is wired and closed.
@@ -21,7 +17,7 @@ fn parked(rate: u32, keys: &str) -> Playtest {
 #[test]
 fn any_mass_settles_at_its_modelled_height_and_holds_on_a_slope() {
     for (rate, mass) in
-        RATES.into_iter().flat_map(|rate| [100, 1000, 10_000].map(|mass| (rate, mass)))
+        VEHICLE_RATES.into_iter().flat_map(|rate| [100, 1000, 10_000].map(|mass| (rate, mass)))
     {
         let set = format!("set = {{ 'path_follower.mass' = {mass} }}");
         let trace =
@@ -59,7 +55,7 @@ fn it_bounces_at_its_frequency() {
 
 #[test]
 fn torque_and_grip_limit_its_acceleration() {
-    for rate in RATES {
+    for rate in VEHICLE_RATES {
         for (set, acceleration) in [
             ("'path_follower.torque' = 100", 4.0 * 100.0 / 0.34 / 1000.0),
             (
@@ -233,7 +229,7 @@ fn a_rider_stays_in_place_and_is_not_in_its_way() {
 
 #[test]
 fn the_cart_is_steered_and_throttled_at_once_by_keys_or_a_pad() {
-    for rate in RATES {
+    for rate in VEHICLE_RATES {
         let test = Playtest::default()
             .rate(rate)
             .spawn("cart", "prefab = 'cart'")
@@ -272,7 +268,7 @@ fn the_cart_is_steered_and_throttled_at_once_by_keys_or_a_pad() {
 
 #[test]
 fn the_target_signals_a_hit_and_not_a_miss() {
-    for rate in RATES {
+    for rate in VEHICLE_RATES {
         for (height, speed, hits) in [(1.8, 8, 1.0), (1.8, 25, 1.0), (3.2, 8, 0.0)] {
             let trace = path(Playtest::default().rate(rate), "road", &LINE)
                 .meter("score")

@@ -272,10 +272,7 @@ impl Mechanism for PathFollower {
         }
         // A signal that comes late in a step is acted on in the next.
         if step.elapsed == 0.0 {
-            self.is_running = self.is_running.map(|is_running| {
-                (is_running || inputs.risen("start").count() > 0)
-                    && inputs.risen("stop").count() == 0
-            });
+            self.is_running = self.is_running.map(|was| driving::latch(was, inputs));
             return;
         }
         let controls = if path.is_some() {

@@ -10,14 +10,22 @@ const FAILING_TIME: f32 = 2.0;
 /// Seconds between looks at the road ahead.
 const GLANCE: f32 = 0.15;
 
+/// Whether it is running after any new "start" or "stop". Stop wins.
+pub(super) fn latch(was_running: bool, inputs: &Inputs) -> bool {
+    (was_running || inputs.risen("start").count() > 0) && inputs.risen("stop").count() == 0
+}
+
+/// The highest signal on an input, from 0 to 1, if it has any.
+fn level(inputs: &Inputs, input: &'static str) -> Option<f32> {
+    inputs.values(input).reduce(f32::max).map(|value| value.clamp(0.0, 1.0))
+}
+
 impl PathFollower {
     /// By its signals. Steering is 0 to the left and 1 to the right, and gentler at speed.
     pub(super) fn by_hand(&self, inputs: &Inputs, tightest: f32) -> Controls {
-        let level =
-            |input| inputs.values(input).reduce(f32::max).map(|value| value.clamp(0.0, 1.0));
         let [throttle, brake, reverse] =
-            ["throttle", "brake", "reverse"].map(|input| level(input).unwrap_or(0.0));
-        let curvature = (1.0 - 2.0 * level("steering").unwrap_or(0.5))
+            ["throttle", "brake", "reverse"].map(|input| level(inputs, input).unwrap_or(0.0));
+        let curvature = (1.0 - 2.0 * level(inputs, "steering").unwrap_or(0.5))
             * tightest.min(1.3 * *self.cornering / (self.speed * self.speed));
         let speed = if brake > 0.05 || throttle < 0.02 { 0.0 } else { throttle * *self.max_speed };
         Controls {
@@ -37,11 +45,8 @@ impl PathFollower {
         place: &Isometry3<f32>,
     ) -> Controls {
         let is_running = self.is_running.get_or_insert(*self.running);
-        *is_running = inputs.any_on("run").unwrap_or(
-            (*is_running || inputs.risen("start").count() > 0) && inputs.risen("stop").count() == 0,
-        );
-        let share =
-            inputs.values("speed").reduce(f32::max).map_or(1.0, |share| share.clamp(0.0, 1.0));
+        *is_running = inputs.any_on("run").unwrap_or(latch(*is_running, inputs));
+        let share = level(inputs, "speed").unwrap_or(1.0);
         let sense = if self.log.is_backing { -1.0 } else { 1.0 };
         // It plans to use no more than this much of its grip, since it may brake in a bend or downhill.
         let bearable = (0.6 * *self.grip * step.graph.physics.gravity.norm()).max(0.1);
