@@ -41,5 +41,6 @@ pub fn add_plugins(host: &mut impl Host, input: &Input) {
     host.add(fulcrum_lever::LeverPlugin);
     host.add(fulcrum_screw::ScrewPlugin);
     host.add(fulcrum_path_follower::PathFollowerPlugin);
+    host.add(fulcrum_deformer::DeformerPlugin);
     host.add(fulcrum_wiring::WiringPlugin);
 }

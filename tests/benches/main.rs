@@ -1,6 +1,8 @@
 //! Speed, as ratios that are measured in one run. With the argument `stereo`, it needs a display and
 //! an OpenXR runtime.
 
+mod dents;
+mod heap;
 mod idle;
 #[path = "../engine/stage.rs"]
 mod stage;
@@ -19,14 +21,29 @@ fn alternate(mut ours: impl FnMut() -> f64, mut baseline: impl FnMut() -> f64) -
     [ours, baseline].map(median)
 }
 
-fn report(name: &str, [ours, baseline]: [f64; 2], at_most: f64) {
-    let (ratio, verdict) =
-        (ours / baseline, if ours / baseline <= at_most { "met" } else { "MISSED" });
+fn row(name: &str, [ours, baseline]: [f64; 2], (scale, unit): (f64, &str), at_most: Option<f64>) {
+    let ratio = ours / baseline;
+    let verdict = at_most.map_or(String::new(), |most| {
+        format!("  at most {most:<5.3} {}", if ratio <= most { "met" } else { "MISSED" })
+    });
     println!(
-        "{name:<58} {:>10.1} µs {:>10.1} µs {ratio:>7.3}  at most {at_most:<5} {verdict}",
-        ours * 1e6,
-        baseline * 1e6
+        "{name:<58} {:>10.1} {unit} {:>10.1} {unit} {ratio:>7.3}{verdict}",
+        ours * scale,
+        baseline * scale
     );
+}
+
+fn report(name: &str, seconds: [f64; 2], at_most: f64) {
+    row(name, seconds, (1e6, "µs"), Some(at_most));
+}
+
+fn report_sizes(name: &str, bytes: [f64; 2], at_most: f64) {
+    row(name, bytes, (1e-6, "MB"), Some(at_most));
+}
+
+/// A figure that has no target.
+fn note(name: &str, seconds: [f64; 2]) {
+    row(name, seconds, (1e6, "µs"), None);
 }
 
 fn main() {
@@ -34,7 +51,16 @@ fn main() {
         return stereo::run();
     }
     println!("{:<58} {:>13} {:>13} {:>7}", "", "ours", "baseline", "ratio");
-    vehicles::run();
-    idle::run();
-    walker::run();
+    let all: [(&str, fn()); 4] = [
+        ("idle", idle::run),
+        ("walker", walker::run),
+        ("vehicles", vehicles::run),
+        ("dents", dents::run),
+    ];
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, run) in all {
+        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
+            run();
+        }
+    }
 }

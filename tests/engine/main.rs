@@ -3,9 +3,12 @@
 mod bodies;
 mod carrying;
 mod course;
+mod dent_meshes;
+mod dents;
 mod devices;
 mod flyer;
 mod levers;
+mod models;
 mod own_game;
 mod playtest;
 mod room_scale;

@@ -213,6 +213,11 @@ impl Trace {
         V3::from_fn(|axis, _| number(&self.line(time)[probe][axis]))
     }
 
+    pub fn list(&self, time: f32, probe: &str) -> Vec<V3> {
+        let items = self.line(time)[probe].as_array().unwrap();
+        items.iter().map(|item| V3::from_fn(|axis, _| number(&item[axis]))).collect()
+    }
+
     fn during(&self, [from, until]: [f32; 2]) -> impl Iterator<Item = &Value> {
         self.lines
             .iter()

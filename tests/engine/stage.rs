@@ -1,7 +1,20 @@
 //! The real engine in this process, for tests and benchmarks that need scripts or plugins of their own.
 
 use fulcrum_protocol::prelude::*;
-use fyrox::{engine::executor::Executor, resource::model::ModelResourceExtension, scene::Scene};
+use fyrox::{
+    engine::executor::Executor,
+    resource::model::ModelResourceExtension,
+    scene::{
+        Scene,
+        base::BaseBuilder,
+        collider::{ColliderBuilder, ColliderShape, GeometrySource},
+        mesh::{
+            MeshBuilder,
+            surface::{SurfaceBuilder, SurfaceData, SurfaceResource},
+        },
+        rigidbody::RigidBodyBuilder,
+    },
+};
 use std::{cell::RefCell, rc::Rc};
 
 /// Steps a second.
@@ -29,6 +42,16 @@ pub fn spawn(
     let node = prefab.instantiate(scene);
     scene.graph[node].set_position(position.into());
     node
+}
+
+/// A static body whose children are a mesh, and a collider of that shape.
+pub fn solid_mesh(graph: &mut Graph, shape: SurfaceData) -> Handle<Node> {
+    let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(shape)).build();
+    let mesh = MeshBuilder::new(BaseBuilder::new()).with_surfaces(vec![surface]).build(graph);
+    let shape = ColliderShape::trimesh(vec![GeometrySource(mesh.to_base())]);
+    let collider = ColliderBuilder::new(BaseBuilder::new()).with_shape(shape).build(graph);
+    let base = BaseBuilder::new().with_child(mesh).with_child(collider);
+    RigidBodyBuilder::new(base).with_body_type(RigidBodyType::Static).build(graph).to_base()
 }
 
 type BeforeStep = Box<dyn FnMut(u32, &mut PluginContext) -> bool>;

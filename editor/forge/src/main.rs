@@ -5,6 +5,7 @@
 //! add new nodes to a released prefab at its end only.
 
 mod controls;
+mod dents;
 mod draft;
 mod fixtures;
 mod glb;
@@ -34,6 +35,7 @@ fn main() -> Result {
     engine.add_plugin(fulcrum_lever::LeverPlugin);
     engine.add_plugin(fulcrum_screw::ScrewPlugin);
     engine.add_plugin(fulcrum_path_follower::PathFollowerPlugin);
+    engine.add_plugin(fulcrum_deformer::DeformerPlugin);
     engine.add_plugin(fulcrum_wiring::WiringPlugin);
     let mut forge = Forge::open(engine.resource_manager.clone())?;
     for write in [
@@ -43,6 +45,7 @@ fn main() -> Result {
         controls::write,
         screws::write,
         fixtures::write,
+        dents::write,
         scenery::write,
         vehicles::write,
         hills::write,

@@ -17,6 +17,7 @@ pub enum Paint {
     Hazard,
     Red,
     Wood,
+    Clay,
     Concrete,
     Paving,
     PavingDark,
@@ -38,6 +39,7 @@ impl Paint {
             Self::Hazard => ([226, 186, 48], 0.0, 0.7),
             Self::Red => ([178, 48, 42], 0.0, 0.6),
             Self::Wood => ([150, 116, 80], 0.0, 0.85),
+            Self::Clay => ([176, 122, 98], 0.0, 0.8),
             Self::Concrete => ([168, 162, 150], 0.0, 0.95),
             Self::Paving => ([124, 126, 126], 0.0, 0.95),
             Self::PavingDark => ([114, 117, 119], 0.0, 0.95),
@@ -172,6 +174,29 @@ pub fn block(paint: Paint, size: Xyz) -> Shape {
                     shape.flat_face(paint, &[0, 1, 2].map(|face| point(corner, face)), corner);
                 }
             }
+        }
+    }
+    shape
+}
+
+/// A plain box whose faces are grids of squares, about `cell` wide, so that it dents evenly.
+pub fn grid_box(paint: impl Fn(Vector3<f32>) -> Paint, size: Xyz, cell: f32) -> Shape {
+    let (size, mut shape) = (Vector3::from(size), Shape::default());
+    let cells = size.map(|length| (length / cell).ceil());
+    for (axis, side) in (0..3).flat_map(|axis| [(axis, 0.5), (axis, -0.5)]) {
+        let [next, last] = [(axis + 1) % 3, (axis + 2) % 3];
+        for (row, column) in (0..cells[next] as u32)
+            .flat_map(|row| (0..cells[last] as u32).map(move |column| (row, column)))
+        {
+            let corner = |(down, across): (f32, f32)| {
+                let along = |axis: usize, index: f32| Vector3::ith(axis, index / cells[axis] - 0.5);
+                (Vector3::ith(axis, side)
+                    + along(next, row as f32 + down)
+                    + along(last, column as f32 + across))
+                .component_mul(&size)
+            };
+            let corners = [(0.0, 0.0), (0.0, 1.0), (1.0, 1.0), (1.0, 0.0)].map(corner);
+            shape.flat_face(paint(corner((0.5, 0.5))), &corners, Vector3::ith(axis, side));
         }
     }
     shape

@@ -6,7 +6,19 @@ use std::{f32::consts::TAU, io::Cursor};
 const RATE: u32 = 44_100;
 
 /// Each partial is hertz, loudness, and the seconds in which it falls to a third.
-const SOUNDS: [(&str, f32, &[[f32; 3]]); 5] = [
+const SOUNDS: &[(&str, f32, &[[f32; 3]])] = &[
+    (
+        "clang",
+        0.3,
+        &[
+            [96.0, 0.3, 0.16],
+            [233.0, 0.22, 0.2],
+            [389.0, 0.16, 0.14],
+            [877.0, 0.1, 0.1],
+            [1610.0, 0.06, 0.05],
+        ],
+    ),
+    ("thud", 0.15, &[[70.0, 0.6, 0.05], [128.0, 0.3, 0.03]]),
     ("click", 0.5, &[[2300.0, 0.3, 0.008], [3700.0, 0.2, 0.005], [900.0, 0.2, 0.012]]),
     (
         "knock",
@@ -19,7 +31,7 @@ const SOUNDS: [(&str, f32, &[[f32; 3]]); 5] = [
 ];
 
 pub fn write(forge: &mut Forge) -> Result {
-    for (name, noise, partials) in SOUNDS {
+    for &(name, noise, partials) in SOUNDS {
         let spec = hound::WavSpec {
             channels: 1,
             sample_rate: RATE,

@@ -26,7 +26,7 @@ fn truck(draft: &mut Draft, set: impl FnOnce(&mut PathFollower)) -> Result<Handl
     let axles = rod(Dark, 0.05, [-0.85, 0.85])
         .turned([0.0, 90.0, 0.0])
         .at_each([[0.0, 0.33, 1.0], [0.0, 0.33, -1.0]]);
-    draft.model(
+    let body = draft.model(
         root,
         "truck",
         block(Machine, [1.48, 0.22, 2.8]).at([0.0, DECK - 0.14, 0.0])
@@ -35,6 +35,9 @@ fn truck(draft: &mut Draft, set: impl FnOnce(&mut PathFollower)) -> Result<Handl
             + lamps
             + axles,
     )?;
+    crate::dents::dentable(draft, body, "clang", |deformer| {
+        (*deformer.radius, *deformer.strength) = (0.8, 12.0)
+    })?;
     let tyre = lathe(
         Dark,
         20,

@@ -6,6 +6,7 @@ use crate::{
     shape::Xyz,
     sky::add_daylight,
 };
+use fulcrum_deformer::Deformer;
 use fulcrum_lever::{Joystick, Lever, Slider};
 use fulcrum_player::Socket;
 use fulcrum_protocol::prelude::*;
@@ -32,8 +33,25 @@ pub fn write(forge: &mut Forge) -> Result {
         screw_bench(draft, root)?;
         carrying_bench(draft, root)?;
         ground(draft, root)?;
-        vehicles(draft, root)
+        vehicles(draft, root)?;
+        dents(draft, root)
     })
+}
+
+/// Things to dent, a hammer, and a button that repairs them all.
+fn dents(draft: &mut Draft, root: Handle<Node>) -> Result {
+    let bay = bench(draft, root, "Dents", [-4.9, 0.0, -2.2], -90.0)?;
+    let hammer = draft.prefab(bay, "hammer", [0.5, TOP + 0.04, -0.15], 0.0)?;
+    draft.turn(hammer, [90.0, 0.0, 0.0]);
+    let [button, gauge] = shown(draft, bay, "button", [-0.9, TOP, -0.1], "gauge", 1.6)?;
+    let clay = draft.prefab(bay, "clay_block", [-0.3, TOP, 0.0], 0.0)?;
+    let panel = draft.prefab(bay, "panel", [-2.3, 0.0, 0.2], -20.0)?;
+    let barrel = draft.prefab(bay, "barrel", [-3.0, 0.0, -1.0], 0.0)?;
+    let dented = [clay, panel, barrel].map(|root| {
+        draft.scene.graph.find_first_by_script::<Deformer>(root).map_or(root, |(node, _)| node)
+    });
+    draft.edit(dented[1], |deformer: &mut Deformer| *deformer.targets = wires(&[gauge]))?;
+    draft.edit(button, |button: &mut Button| *button.targets = wires(&dented))
 }
 
 fn yard(draft: &mut Draft, root: Handle<Node>) -> Result {

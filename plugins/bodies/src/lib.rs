@@ -7,6 +7,7 @@
 
 mod capsule;
 mod cast;
+mod contact;
 mod mass;
 mod native;
 mod plugin;
@@ -14,6 +15,7 @@ mod pose;
 mod tracker;
 
 pub use cast::{Hit, Shape, Solid, collides, ray, sweep, touching};
+pub use contact::{Contact, Contacts};
 pub use mass::{mass, velocity_at};
 pub use plugin::BodiesPlugin;
 pub use pose::{

@@ -59,6 +59,12 @@ pub fn velocity_at(
     else {
         return Default::default();
     };
+    let arm = point - centre_of_mass(graph, body);
+    (body.lin_vel() + body.ang_vel().cross(&arm), body.ang_vel())
+}
+
+/// In world space.
+pub(crate) fn centre_of_mass(graph: &Graph, body: &RigidBody) -> Point3<f32> {
     let (mut mass, mut moment) = collider_mass(graph, body);
     if let RigidBodyMassPropertiesType::Additional { center_of_mass, .. } =
         body.mass_properties_type()
@@ -66,6 +72,5 @@ pub fn velocity_at(
         mass += body.mass();
         moment += center_of_mass * body.mass();
     }
-    let centre = body.global_transform().transform_point(&(moment / mass.max(1e-9)).into());
-    (body.lin_vel() + body.ang_vel().cross(&(point - centre)), body.ang_vel())
+    body.global_transform().transform_point(&(moment / mass.max(1e-9)).into())
 }

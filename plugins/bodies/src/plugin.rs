@@ -1,6 +1,6 @@
 //! Runs the tracker before the scripts of each step, and again after them.
 
-use crate::tracker::Tracker;
+use crate::{contact::Launch, tracker::Tracker};
 use fyrox::{
     core::{pool::Handle, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
     graph::SceneGraph,
@@ -47,13 +47,17 @@ impl Plugin for BodiesPlugin {
 /// one that is passed on often enough comes last.
 #[derive(Default, Clone, Debug, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "ad8a2c32-fca8-4501-b922-b6cf459a8912")]
-struct AfterScripts;
+pub(crate) struct AfterScripts {
+    #[visit(skip)]
+    #[reflect(hidden)]
+    pub launch: Launch,
+}
 
 #[derive(Debug, ScriptMessagePayload)]
 struct PassesLeft(u8);
 
 impl AfterScripts {
-    const NODE: &str = "Fulcrum bodies";
+    pub const NODE: &str = "Fulcrum bodies";
 
     fn install(graph: &mut Graph) {
         // The script is not registered, so a scene saved in play comes back with the bare node.
@@ -64,7 +68,7 @@ impl AfterScripts {
             }
         };
         if !graph[node].has_script::<Self>() {
-            graph[node].add_script(Self);
+            graph[node].add_script(Self::default());
         }
     }
 }
@@ -92,6 +96,7 @@ impl ScriptTrait for AfterScripts {
                     plugin.and_then(|plugin| plugin.scenes.get_mut(&ctx.scene_handle))
                 {
                     tracker.write(&mut ctx.scene.graph);
+                    self.launch.record(&ctx.scene.graph, tracker.bodies(), ctx.dt);
                 }
             }
             Some(PassesLeft(left)) => {

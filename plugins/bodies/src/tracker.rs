@@ -45,6 +45,10 @@ impl Tracker {
         }
     }
 
+    pub fn bodies(&self) -> impl Iterator<Item = Handle<Node>> {
+        self.bodies.iter().map(|body| body.node)
+    }
+
     /// After physics: mends the rotations that the engine misread, and updates global transforms.
     pub fn read(&mut self, graph: &mut Graph) {
         let seconds = graph.physics.integration_parameters.dt.unwrap_or(0.0);

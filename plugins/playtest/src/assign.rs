@@ -140,6 +140,7 @@ fn convert(
         Vec<String> => list(value, read),
         Vec<Handle<Node>> => list(value, node),
         Vec<Wire> => list(value, wire),
+        fulcrum_deformer::Material => variant(value),
         fulcrum_lever::Spring => variant(value),
         fulcrum_lever::Style => variant(value),
         fulcrum_path_follower::Drive => variant(value),

@@ -10,7 +10,7 @@ use fulcrum_protocol::prelude::*;
 use std::{fmt, ops::Range};
 use toml::{Spanned, Value};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum Test {
     Near(Reading, f32),
     Above(f32),
@@ -19,13 +19,13 @@ enum Test {
 }
 
 impl Test {
-    fn passes(self, actual: Reading) -> bool {
+    fn passes(&self, actual: &Reading) -> bool {
         match (self, actual) {
             (Self::Near(Reading::Number(wanted), within), Reading::Number(actual)) => {
-                (actual - wanted).abs() <= within
+                (actual - wanted).abs() <= *within
             }
             (Self::Near(Reading::Vector(wanted), within), Reading::Vector(actual)) => {
-                (Vector3::from(actual) - Vector3::from(wanted)).norm() <= within
+                (Vector3::from(*actual) - Vector3::from(*wanted)).norm() <= *within
             }
             (Self::Above(limit), Reading::Number(actual)) => actual > limit,
             (Self::Below(limit), Reading::Number(actual)) => actual < limit,
@@ -92,7 +92,7 @@ impl Expectation {
         let actual = self.probe.read(graph, moment);
         if time >= self.from - SLACK {
             self.is_begun = true;
-            let failed = self.tests.iter().find(|test| !test.passes(actual));
+            let failed = self.tests.iter().find(|test| !test.passes(&actual));
             self.failure = failed.map(|test| {
                 format!("{} at {time:.3} s: wanted {test}, but it was {actual}", self.probe.text)
             });
@@ -101,6 +101,9 @@ impl Expectation {
 }
 
 fn tests(expect: &file::Expect, sample: Reading) -> Result<Vec<Test>, String> {
+    if let Reading::List(_) = sample {
+        return Err("it is a list, which can only be watched. Test deepest instead.".into());
+    }
     let like_sample = |value: &Value| match sample {
         Reading::Flag(_) => read(value).map(Reading::Flag),
         Reading::Vector(_) => read(value).map(|vector: Triple| Reading::Vector(vector.0)),

@@ -5,6 +5,7 @@ use crate::{
     names::{Names, unknown},
 };
 use fulcrum_bodies::pose;
+use fulcrum_deformer::Deformer;
 use fulcrum_lever::{Joystick, Lever, Slider};
 use fulcrum_path_follower::PathFollower;
 use fulcrum_player::Player;
@@ -13,18 +14,23 @@ use fulcrum_screw::{Fastener, Panel, Screw, Wrench};
 use fulcrum_wiring::Mover;
 use fyrox::scene::{
     light::BaseLight,
+    mesh::{
+        Mesh,
+        buffer::{VertexAttributeUsage, VertexReadTrait},
+    },
     sound::{Sound, Status},
 };
 use serde::Serialize;
 use std::fmt;
 
 /// What a probe reads.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Reading {
     Flag(bool),
     Number(f32),
     Vector([f32; 3]),
+    List(Vec<[f32; 3]>),
     /// The node has been deleted.
     Gone,
 }
@@ -84,6 +90,34 @@ impl<'a> Subject<'a> {
         pose(self.graph, self.own::<Player>().map_or(self.node, |player| *player.space))
     }
 
+    /// The positions or normals of a deformer's surfaces as they are drawn, in the node's own space.
+    fn surface(&self, usage: VertexAttributeUsage) -> Option<Reading> {
+        let (mut list, to_node) =
+            (Vec::new(), self.graph[self.node].global_transform().try_inverse()?);
+        let meshes = self.script::<Deformer>()?.meshes().iter();
+        for mesh in meshes.filter_map(|&mesh| self.graph.try_get_of_type::<Mesh>(mesh).ok()) {
+            let matrix = to_node * mesh.global_transform();
+            let for_normals = matrix.try_inverse()?.transpose();
+            for surface in mesh.surfaces() {
+                let data = surface.data_ref().data_ref();
+                list.extend(data.vertex_buffer.iter().map(|vertex| -> [f32; 3] {
+                    let value = vertex.read_3_f32(usage).unwrap_or_default();
+                    match usage {
+                        VertexAttributeUsage::Position => {
+                            matrix.transform_point(&value.into()).into()
+                        }
+                        _ => (for_normals * value.push(0.0))
+                            .xyz()
+                            .try_normalize(0.0)
+                            .unwrap_or_default()
+                            .into(),
+                    }
+                }));
+            }
+        }
+        Some(Reading::List(list))
+    }
+
     fn velocity(&self) -> Vector3<f32> {
         match self.graph[self.node].cast::<RigidBody>() {
             Some(body) if body.body_type() != RigidBodyType::Static => body.lin_vel(),
@@ -133,6 +167,11 @@ const PROBES: &[(&str, Reader)] = {
         ("playing", |it| {
             Some(Flag(it.graph.find_component::<Sound>(it.node)?.1.status() == Status::Playing))
         }),
+        ("gain", |it| Some(Number(it.graph.find_component::<Sound>(it.node)?.1.gain()))),
+        ("deepest", |it| Some(Number(it.script::<Deformer>()?.depth()))),
+        ("damage", |it| Some(Number(it.script::<Deformer>()?.damage()))),
+        ("vertices", |it| it.surface(VertexAttributeUsage::Position)),
+        ("normals", |it| it.surface(VertexAttributeUsage::Normal)),
         ("intensity", |it| {
             Some(Number(it.graph.find_component::<BaseLight>(it.node)?.1.intensity()))
         }),
@@ -227,7 +266,13 @@ impl Probe {
         Ok((probe, reading))
     }
 
-    /// Call it once after every step.
+    /// Lets a step go by unread. A velocity is measured from the step before.
+    pub fn skip(&mut self, graph: &Graph) {
+        self.last_position =
+            graph.try_get_node(self.node).map_or(self.last_position, |node| node.global_position());
+    }
+
+    /// Call it, or [`skip`](Self::skip), once after every step.
     pub fn read(&mut self, graph: &Graph, moment: &Moment) -> Reading {
         let Ok(node) = graph.try_get_node(self.node) else { return Reading::Gone };
         let last_position = std::mem::replace(&mut self.last_position, node.global_position());

@@ -227,21 +227,22 @@ impl Run {
             self.expectations
                 .iter_mut()
                 .for_each(|expectation| expectation.check(f64::NEG_INFINITY, graph, &moment));
-            trace::line(time, &mut self.watched, graph, &moment);
+            self.watched.iter_mut().for_each(|probe| probe.skip(graph));
             return;
         }
         self.expectations
             .iter_mut()
             .for_each(|expectation| expectation.check(time, graph, &moment));
         if let Some(every) = self.every {
-            let line = trace::line(time, &mut self.watched, graph, &moment);
             if is_last || time >= self.next_line_at - SLACK {
                 self.next_line_at = if every > 0.0 {
                     (((time + SLACK) / every).floor() + 1.0) * every
                 } else {
                     0.0
                 };
-                self.trace.push(line);
+                self.trace.push(trace::line(time, &mut self.watched, graph, &moment));
+            } else {
+                self.watched.iter_mut().for_each(|probe| probe.skip(graph));
             }
         }
     }

@@ -1,0 +1,19 @@
+//! Meshes that collisions dent.
+#![cfg_attr(feature = "fyrox", doc = include_str!("../README.md"))]
+
+mod lists;
+mod patch;
+mod press;
+mod skin;
+mod strength;
+mod subdivide;
+
+pub use press::{Press, Touch, Tuning};
+pub use skin::{Change, Skin};
+pub use strength::Strength;
+pub use subdivide::{Finer, subdivide};
+
+#[cfg(feature = "fyrox")]
+mod scripts;
+#[cfg(feature = "fyrox")]
+pub use scripts::{Deformer, DeformerPlugin, Material};

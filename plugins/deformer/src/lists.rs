@@ -1,0 +1,27 @@
+//! Many short lists of indices, packed end to end.
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Lists {
+    starts: Vec<u32>,
+    items: Vec<u32>,
+}
+
+impl Lists {
+    /// `count` lists, from pairs of a list and an item for it.
+    pub fn new(count: usize, pairs: impl Iterator<Item = (u32, u32)> + Clone) -> Self {
+        let mut starts = vec![0; count + 1];
+        pairs.clone().for_each(|(list, _)| starts[list as usize + 1] += 1);
+        (0..count).for_each(|list| starts[list + 1] += starts[list]);
+        let (mut items, mut next) = (vec![0; starts[count] as usize], starts.clone());
+        for (list, item) in pairs {
+            items[next[list as usize] as usize] = item;
+            next[list as usize] += 1;
+        }
+        Self { starts, items }
+    }
+
+    #[inline]
+    pub fn of(&self, list: u32) -> &[u32] {
+        &self.items[self.starts[list as usize] as usize..self.starts[list as usize + 1] as usize]
+    }
+}

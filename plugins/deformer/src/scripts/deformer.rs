@@ -1,0 +1,298 @@
+//! The script: contacts in, dents and their signs out.
+
+use super::{hull::Hull, parts, surfaces::Surfaces};
+use crate::{Press, Skin, Strength, Touch, Tuning};
+use fulcrum_bodies::{Contact, Contacts, mass, pose, set_pose};
+use fulcrum_protocol::{
+    Holdable, Inputs, Mechanism, Outlet, Step, Wire, mechanism, prelude::*, require,
+};
+use fyrox::scene::{mesh::buffer::VertexBuffer, sound::Sound};
+use strum_macros::{AsRefStr, EnumString, VariantNames};
+
+/// A dent is at least this many edges from its middle to its rim.
+const EDGES_IN_RADIUS: f32 = 5.0;
+/// Joules of a blow that is just heard, and of one that is as loud and as hard as any.
+const QUIETEST: f32 = 0.3;
+const LOUDEST: f32 = 150.0;
+
+/// What a deformer is made of.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Visit,
+    Reflect,
+    TypeUuidProvider,
+    AsRefStr,
+    EnumString,
+    VariantNames,
+)]
+#[type_uuid(id = "974d4ace-d2f5-49ad-a20f-3d78d1e51243")]
+pub enum Material {
+    /// It bears 100 kg, and a thrown 5 kg ball dents it by a few centimetres.
+    #[default]
+    SheetMetal,
+    /// It bears 10 kg.
+    Clay,
+    /// It bears two tonnes.
+    Armour,
+}
+
+mechanism! {
+    /// Lets blows and heavy loads dent the meshes at and below this node. It must be part of a rigid
+    /// body that has a collider.
+    #[type_uuid(id = "5d4534d7-e8a6-4e69-8b62-4c2e8b5e8310")]
+    pub struct Deformer;
+    settings {
+        /// These get its damage, from 0 to 1: the depth of its deepest dent, as a share of max depth.
+        targets: Vec<Wire> = Vec::new(),
+        /// Metres from the middle of a dent to its edge, whatever the node's scale.
+        #[reflect(min_value = 0.02, max_value = 20.0, step = 0.05)]
+        radius: f32 = 0.5,
+        /// Metres from its first shape that no part of it is ever pushed beyond.
+        #[reflect(min_value = 0.001, max_value = 5.0, step = 0.01)]
+        max_depth: f32 = 0.2,
+        /// How hard it is to dent.
+        material: Material = Material::SheetMetal,
+        /// Times the material's own strength. At 2, it takes twice the blow to make the same dent.
+        #[reflect(min_value = 0.01, max_value = 100.0, step = 0.1)]
+        strength: f32 = 1.0,
+        /// Seconds that it takes to regain its shape when its "repair" input switches on. 0 is at once.
+        #[reflect(min_value = 0.0, max_value = 600.0, step = 0.5)]
+        repair_seconds: f32 = 0.0,
+        /// Played where it is hit. Its own gain is that of the hardest blow.
+        hit_sound: Handle<Sound> = Handle::NONE,
+    }
+    saved {
+        /// The undented vertices of each surface.
+        rest: Vec<VertexBuffer>,
+        hull: Hull,
+        /// Seconds of a repair that are still to go.
+        repair_left: Option<f32>,
+        full_gain: Option<f32>,
+    }
+    runtime {
+        body: Handle<Node>,
+        meshes: Vec<Handle<Node>>,
+        skin: Skin,
+        surfaces: Surfaces,
+        is_fixed: bool,
+        is_stale: bool,
+        depth: f32,
+        contacts: Contacts,
+        presses: Vec<(Handle<Node>, Press)>,
+        strikes: Vec<(Point3<f32>, Vector3<f32>, f32)>,
+        outlet: Outlet,
+    }
+}
+
+impl Deformer {
+    /// Metres from its first shape, at the deepest dent.
+    pub fn depth(&self) -> f32 {
+        self.depth
+    }
+
+    /// What it sends: [`depth`](Self::depth) as a share of `max_depth`.
+    pub fn damage(&self) -> f32 {
+        // Rounding must not keep a dent that can go no deeper from counting as 1.
+        let share = self.depth / *self.max_depth;
+        if share > 0.999 { 1.0 } else { share }
+    }
+
+    /// Dents it as a blow of `joules` would, at a point and along a direction in world space. It is for
+    /// what has no body, such as a bullet or a blast. The dent is made when the script next runs.
+    pub fn strike(&mut self, point: Point3<f32>, along: Vector3<f32>, joules: f32) {
+        self.strikes.push((point, along, joules));
+    }
+
+    /// The meshes that it dents.
+    pub fn meshes(&self) -> &[Handle<Node>] {
+        &self.meshes
+    }
+
+    fn tuning(&self) -> Tuning {
+        let Strength { yield_force, hardening } = match *self.material {
+            Material::SheetMetal => Strength::SHEET_METAL,
+            Material::Clay => Strength::CLAY,
+            Material::Armour => Strength::ARMOUR,
+        };
+        let strength = Strength {
+            yield_force: yield_force * *self.strength,
+            hardening: hardening * *self.strength,
+        };
+        Tuning { radius: *self.radius, max_depth: *self.max_depth, strength }
+    }
+
+    /// The collider follows only while the body is not dynamic, and a script may change that.
+    fn fit_hull(&mut self, graph: &mut Graph) {
+        let is_fixed = mass(graph, self.body).is_none();
+        if std::mem::replace(&mut self.is_fixed, is_fixed) != is_fixed {
+            self.hull.take_off(graph);
+            if is_fixed {
+                self.hull.put_on(graph, self.body, &self.meshes, &self.skin);
+                self.hull.follow(graph, self.body, &mut self.skin, true);
+            }
+        }
+    }
+
+    fn bear(&mut self, step: &mut Step, contacts: &[Contact]) {
+        let (tuning, seconds) = (self.tuning(), step.elapsed);
+        for (point, along, joules) in self.strikes.drain(..) {
+            let to_frame = pose(step.graph, self.body).inverse();
+            let touch = [Touch { place: (to_frame * point).coords, inward: to_frame * along }];
+            self.is_stale |= Press::default().step(
+                &mut self.skin,
+                &tuning,
+                touch.into_iter(),
+                [joules, 0.0],
+                seconds,
+            );
+        }
+        self.presses.retain_mut(|(other, press)| {
+            contacts.iter().any(|contact| contact.other == *other) || press.fade(seconds)
+        });
+        for contact in contacts {
+            let index =
+                self.presses.iter().position(|(other, _)| *other == contact.other).unwrap_or_else(
+                    || {
+                        self.presses.push((contact.other, Press::default()));
+                        self.presses.len() - 1
+                    },
+                );
+            let touches =
+                contact.points.iter().map(|&(place, inward)| Touch { place: place.coords, inward });
+            if self.presses[index].1.step(
+                &mut self.skin,
+                &tuning,
+                touches,
+                [contact.joules, contact.newtons],
+                seconds,
+            ) {
+                self.is_stale = true;
+                self.announce(step, contact);
+            }
+        }
+    }
+
+    /// Sounds a blow, and sends it to the hands on either body.
+    fn announce(&mut self, step: &mut Step, contact: &Contact) {
+        if contact.joules < QUIETEST {
+            return;
+        }
+        let force = (contact.joules / LOUDEST).sqrt().min(1.0);
+        let place = pose(step.graph, self.body) * contact.points[0].0;
+        if let Ok(sound) = step.graph.try_get_mut(*self.hit_sound) {
+            let gain = *self.full_gain.get_or_insert(sound.gain()) * force;
+            // A rebound must not cut the blow itself short.
+            let is_ringing = sound.status() == fyrox::scene::sound::Status::Playing
+                && sound.playback_time() < 0.3;
+            if !(is_ringing && gain < sound.gain() / 2.0) {
+                sound.set_gain(gain);
+                set_pose(step.graph, self.hit_sound.to_base(), place.into());
+                step.play(*self.hit_sound);
+            }
+        }
+        for body in
+            [self.body, contact.other].into_iter().filter(|&body| mass(step.graph, body).is_some())
+        {
+            let held = step
+                .graph
+                .traverse_handle_iter(body)
+                .filter_map(|node| Holdable::of(step.graph, node));
+            held.for_each(|holdable| holdable.pulse(step, force.max(0.2)));
+        }
+    }
+
+    fn repair(&mut self, step: &mut Step, contacts: &[Contact]) {
+        let Some(left) = self.repair_left else { return };
+        let after = left - step.elapsed;
+        let share = if after > 0.0 { after / left } else { 0.0 };
+        // What lies in a hollow is lifted with it, or it would end up behind the surface.
+        let frame = pose(step.graph, self.body);
+        for contact in contacts.iter().filter(|_| self.hull.is_on()) {
+            let offsets = contact.points.iter().filter_map(|(place, inward)| {
+                self.skin
+                    .nearest(&place.coords, *self.radius)
+                    .map(|[_, offset]| offset)
+                    .filter(|offset| offset.dot(inward) > 0.0)
+            });
+            if let Some(offset) = offsets.max_by(|a, b| a.norm().total_cmp(&b.norm())) {
+                let mut lifted = pose(step.graph, contact.other);
+                lifted.translation.vector -= frame * offset * (1.0 - share);
+                set_pose(step.graph, contact.other, lifted);
+            }
+        }
+        self.skin.relax(share);
+        self.repair_left = (after > 0.0).then_some(after);
+        self.is_stale = true;
+    }
+}
+
+impl Mechanism for Deformer {
+    const NAME: &str = "Deformer";
+    const INPUTS: &[&str] = &["repair"];
+
+    fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
+        for (name, value, least, most) in [
+            ("radius", *self.radius, 0.02, 20.0),
+            ("max_depth", *self.max_depth, 0.001, 5.0),
+            ("strength", *self.strength, 0.01, 100.0),
+            ("repair_seconds", *self.repair_seconds, 0.0, 600.0),
+        ] {
+            require(
+                (least..=most).contains(&value),
+                format_args!("{name} is {value}. Make it from {least} to {most}."),
+            )?;
+        }
+        if self.body.is_none() {
+            return parts::check(graph, node);
+        }
+        require(graph.is_valid_handle(self.body), "its rigid body was deleted. Delete it too.")
+    }
+
+    fn start(&mut self, step: &mut Step) {
+        let graph = &mut *step.graph;
+        self.hull.take_off(graph);
+        self.body = parts::body_of(graph, step.node).unwrap_or_default();
+        self.meshes = parts::meshes_of(graph, step.node, self.body)
+            .iter()
+            .map(|mesh| mesh.handle())
+            .collect();
+        let (frame, longest) = (pose(graph, self.body), *self.radius / EDGES_IN_RADIUS);
+        (self.surfaces, self.skin) =
+            Surfaces::take_over(graph, &self.meshes, &frame, longest, &mut self.rest);
+        (self.is_fixed, self.is_stale) = (false, true);
+        self.fit_hull(graph);
+        self.outlet = Outlet::connect(step, &self.targets);
+    }
+
+    /// The engine has no events for contacts.
+    fn is_busy(&self) -> bool {
+        true
+    }
+
+    fn run(&mut self, step: &mut Step, inputs: &Inputs) {
+        self.fit_hull(step.graph);
+        if inputs.risen("repair").next().is_some() {
+            self.repair_left = Some(*self.repair_seconds);
+        }
+        let was_repairing = self.repair_left.is_some();
+        let contacts = self.contacts.of(step.graph, self.body, was_repairing);
+        if step.elapsed > 0.0 {
+            self.bear(step, &contacts);
+        }
+        self.repair(step, &contacts);
+        if std::mem::take(&mut self.is_stale) {
+            self.surfaces.show(step.graph, &mut self.skin, &self.rest);
+            self.hull.follow(step.graph, self.body, &mut self.skin, false);
+            self.depth = self.skin.deepest();
+        }
+        if was_repairing && self.repair_left.is_none() {
+            self.surfaces.shrink_bounds(step.graph);
+        }
+        let damage = self.damage();
+        self.outlet.send(step, &self.targets, damage);
+    }
+}

@@ -1,0 +1,294 @@
+//! The shape that is dented, in metres and in its body's frame.
+//!
+//! Vertices at one position are one *point*, so seams never open. The vertices of a point that
+//! have one normal are one *shade*, so smooth stays smooth and hard stays hard.
+
+use crate::{
+    lists::Lists,
+    patch::{Patch, enclose},
+};
+use nalgebra::{Quaternion, UnitQuaternion, Vector3};
+use std::collections::HashMap;
+
+/// Metres. Vertices that round to the same multiple of this are one point.
+const WELD: f32 = 1e-4;
+/// Normals that round to the same multiple of this are one shade.
+const SAME_NORMAL: f32 = 0.02;
+/// The most that one push travels, as a share of its radius. The falloff's steepest slope is 1.54,
+/// so up to 0.65 no two points can pass each other.
+const LONGEST_PUSH: f32 = 0.5;
+
+/// How one vertex differs from its undented self.
+#[derive(Clone, Copy, Debug)]
+pub struct Change {
+    /// Its index.
+    pub vertex: u32,
+    /// How far it has moved.
+    pub offset: Vector3<f32>,
+    /// What its normal and tangent have turned by.
+    pub turn: UnitQuaternion<f32>,
+}
+
+/// A list of points, each at most once.
+#[derive(Clone, Debug, Default)]
+struct Set {
+    has: Vec<bool>,
+    points: Vec<u32>,
+}
+
+impl Set {
+    #[inline]
+    fn insert(&mut self, point: u32) -> bool {
+        let is_new = !std::mem::replace(&mut self.has[point as usize], true);
+        if is_new {
+            self.points.push(point);
+        }
+        is_new
+    }
+
+    fn clear(&mut self) {
+        self.points.drain(..).for_each(|point| self.has[point as usize] = false);
+    }
+}
+
+/// A triangle mesh that can be dented and repaired.
+#[derive(Clone, Debug, Default)]
+pub struct Skin {
+    rest: Vec<Vector3<f32>>,
+    now: Vec<Vector3<f32>>,
+    /// The points of each.
+    faces: Vec<[u32; 3]>,
+    patches: Vec<Patch>,
+    point_shades: Lists,
+    shade_faces: Lists,
+    shade_vertices: Lists,
+    /// The way that each shade's faces looked at rest.
+    shade_facing: Vec<Vector3<f32>>,
+    /// The points that have moved since they were last shown.
+    moved: Set,
+    /// The points that the present push has dealt with.
+    pushed: Set,
+}
+
+impl Skin {
+    /// Takes each vertex's position and normal. A triangle with a corner that is missing or not
+    /// finite is left out.
+    pub fn new(vertices: &[[Vector3<f32>; 2]], triangles: &[[u32; 3]]) -> Self {
+        let cell =
+            |vector: &Vector3<f32>, size: f32| vector.map(|part| (part / size).round() as i64);
+        let (mut points, mut shades) = (HashMap::new(), HashMap::new());
+        let (mut rest, mut shade_point) = (Vec::new(), Vec::new());
+        let vertex_shade = vertices.iter().map(|[place, normal]| {
+            let key = (cell(place, WELD), place.sum().is_finite());
+            let point = *points.entry(key).or_insert_with(|| {
+                rest.push(*place);
+                rest.len() as u32 - 1
+            });
+            *shades.entry((point, cell(normal, SAME_NORMAL))).or_insert_with(|| {
+                shade_point.push(point);
+                shade_point.len() as u32 - 1
+            })
+        });
+        let vertex_shade: Vec<u32> = vertex_shade.collect();
+        let is_sound = |vertex: &u32| {
+            vertices.get(*vertex as usize).is_some_and(|[place, _]| place.sum().is_finite())
+        };
+        let mut face_shades: Vec<[u32; 3]> = (triangles.iter())
+            .filter(|corners| corners.iter().all(is_sound))
+            .map(|corners| corners.map(|vertex| vertex_shade[vertex as usize]))
+            .collect();
+        let corners = |shades: &[u32; 3]| shades.map(|shade| shade_point[shade as usize]);
+        let patches = Patch::divide(&mut face_shades, corners, &rest);
+        rest.shrink_to_fit();
+        let set = Set { has: vec![false; rest.len()], points: Vec::new() };
+        let uses = face_shades
+            .iter()
+            .zip(0..)
+            .flat_map(|(shades, face)| shades.map(|shade| (shade, face)));
+        let mut skin = Self {
+            faces: face_shades.iter().map(corners).collect(),
+            patches,
+            point_shades: Lists::new(rest.len(), shade_point.iter().copied().zip(0..)),
+            shade_faces: Lists::new(shade_point.len(), uses),
+            shade_vertices: Lists::new(shade_point.len(), vertex_shade.iter().copied().zip(0..)),
+            shade_facing: Vec::new(),
+            moved: set.clone(),
+            pushed: set,
+            now: rest.clone(),
+            rest,
+        };
+        let facing = |shade| skin.facing(shade).try_normalize(0.0).unwrap_or_default();
+        skin.shade_facing = (0..shade_point.len() as u32).map(facing).collect();
+        skin
+    }
+
+    /// Metres from its first shape, at the deepest.
+    pub fn deepest(&self) -> f32 {
+        self.patches.iter().map(|patch| patch.deepest).fold(0.0, f32::max)
+    }
+
+    /// The lowest and highest corners of a box round it.
+    pub fn bounds(&self) -> [Vector3<f32>; 2] {
+        enclose(self.patches.iter().flat_map(|patch| patch.bounds))
+    }
+
+    /// The position and offset of the point that is nearest to `place`, or that was before any dent.
+    pub fn nearest(&self, place: &Vector3<f32>, reach: f32) -> Option<[Vector3<f32>; 2]> {
+        let (mut best, mut least) = (None, reach * reach);
+        // Those that hold the place come first, and rule out most of the rest.
+        for is_first in [true, false] {
+            for patch in &self.patches {
+                if patch.is_within(0.0, place) != is_first
+                    || !patch.is_within(least.sqrt() + patch.deepest, place)
+                {
+                    continue;
+                }
+                for point in patch.points.iter().map(|&point| point as usize) {
+                    let [now, rest] =
+                        [&self.now, &self.rest].map(|all| (all[point] - place).norm_squared());
+                    if now.min(rest) < least {
+                        (best, least) = (Some(point), now.min(rest));
+                    }
+                }
+            }
+        }
+        best.map(|point| [self.now[point], self.now[point] - self.rest[point]])
+    }
+
+    /// Moves what is at `centre` by `travel`, and what is round it by less and less out to `radius`.
+    /// No point ends more than `max_depth` from where it began.
+    pub fn push(
+        &mut self,
+        centre: Vector3<f32>,
+        travel: Vector3<f32>,
+        radius: f32,
+        max_depth: f32,
+    ) {
+        if !(centre.sum() + travel.sum()).is_finite() {
+            return;
+        }
+        let count = (travel.norm() / (LONGEST_PUSH * radius)).ceil();
+        for index in 0..count as u32 {
+            self.nudge(centre + travel * (index as f32 / count), travel / count, radius, max_depth);
+        }
+    }
+
+    fn nudge(&mut self, centre: Vector3<f32>, travel: Vector3<f32>, radius: f32, max_depth: f32) {
+        let per_square = (radius * radius).recip();
+        for patch in self.patches.iter_mut().filter(|patch| patch.is_within(radius, &centre)) {
+            let mut is_touched = false;
+            for &point in &patch.points {
+                let now = &mut self.now[point as usize];
+                let nearness = 1.0 - (*now - centre).norm_squared() * per_square;
+                if nearness > 0.0 && self.pushed.insert(point) {
+                    let rest = self.rest[point as usize];
+                    *now += travel * (nearness * nearness);
+                    if (*now - rest).norm_squared() > max_depth * max_depth {
+                        *now = rest + (*now - rest).cap_magnitude(max_depth);
+                    }
+                    self.moved.insert(point);
+                }
+                is_touched |= self.pushed.has[point as usize];
+            }
+            if is_touched {
+                patch.refit(&self.rest, &self.now);
+            }
+        }
+        self.pushed.clear();
+    }
+
+    /// Shrinks every dent to `share` of itself.
+    pub fn relax(&mut self, share: f32) {
+        for patch in self.patches.iter_mut().filter(|patch| patch.deepest > 0.0) {
+            for &point in &patch.points {
+                let (now, rest) = (&mut self.now[point as usize], self.rest[point as usize]);
+                if *now != rest && self.pushed.insert(point) {
+                    *now = rest + (*now - rest) * share;
+                    self.moved.insert(point);
+                }
+            }
+            patch.refit(&self.rest, &self.now);
+        }
+        self.pushed.clear();
+    }
+
+    /// Puts back dents that were saved, given how far each vertex had moved.
+    pub fn restore(&mut self, offset: impl Fn(u32) -> Vector3<f32>) {
+        for (point, (now, rest)) in (0..).zip(self.now.iter_mut().zip(&self.rest)) {
+            let offset = offset(self.shade_vertices.of(self.point_shades.of(point)[0])[0]);
+            if offset.norm() > 0.0 && offset.norm().is_finite() {
+                *now = rest + offset;
+                self.moved.insert(point);
+            }
+        }
+        self.patches.iter_mut().for_each(|patch| patch.refit(&self.rest, &self.now));
+    }
+
+    /// Gives each vertex that has moved or turned since the last call.
+    pub fn take_changes(&mut self, mut show: impl FnMut(Change)) {
+        for index in 0..self.moved.points.len() {
+            for &shade in self.point_shades.of(self.moved.points[index]) {
+                for &face in self.shade_faces.of(shade) {
+                    for point in self.faces[face as usize] {
+                        self.moved.insert(point);
+                    }
+                }
+            }
+        }
+        for &point in &self.moved.points {
+            let offset = self.now[point as usize] - self.rest[point as usize];
+            for &shade in self.point_shades.of(point) {
+                let turn = turn_between(&self.shade_facing[shade as usize], &self.facing(shade));
+                self.shade_vertices
+                    .of(shade)
+                    .iter()
+                    .for_each(|&vertex| show(Change { vertex, offset, turn }));
+            }
+        }
+        self.moved.clear();
+    }
+
+    /// How many patches it is divided into.
+    pub fn patch_count(&self) -> usize {
+        self.patches.len()
+    }
+
+    /// The positions of a patch's points.
+    pub fn patch_points(&self, patch: usize) -> impl Iterator<Item = Vector3<f32>> {
+        self.patches[patch].points.iter().map(|&point| self.now[point as usize])
+    }
+
+    /// A patch's triangles, as indices into its points.
+    pub fn patch_triangles(&self, patch: usize) -> impl Iterator<Item = [u32; 3]> {
+        let Patch { faces, points, .. } = &self.patches[patch];
+        let index = |point| points.partition_point(|&other| other < point) as u32;
+        self.faces[faces.clone()].iter().map(move |corners| corners.map(index))
+    }
+
+    /// Whether a patch has moved since this was last asked.
+    pub fn take_patch_change(&mut self, patch: usize) -> bool {
+        std::mem::take(&mut self.patches[patch].is_changed)
+    }
+
+    /// The sum of the normals of a shade's faces, each as long as twice its area.
+    #[inline]
+    fn facing(&self, shade: u32) -> Vector3<f32> {
+        self.shade_faces.of(shade).iter().fold(Vector3::zeros(), |sum, &face| {
+            let [a, b, c] = self.faces[face as usize];
+            let a = self.now[a as usize];
+            sum + (self.now[b as usize] - a).cross(&(self.now[c as usize] - a))
+        })
+    }
+}
+
+/// The shortest turn from a unit vector to any other. None at all where either has no direction.
+#[inline]
+fn turn_between(from: &Vector3<f32>, to: &Vector3<f32>) -> UnitQuaternion<f32> {
+    let (length, axis) = (to.norm(), from.cross(to));
+    if axis.norm_squared() > 1e-12 * length * length {
+        UnitQuaternion::try_new(Quaternion::from_parts(length + from.dot(to), axis), 0.0)
+            .unwrap_or_default()
+    } else {
+        UnitQuaternion::identity()
+    }
+}
