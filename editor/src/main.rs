@@ -1,6 +1,6 @@
 //! The Fyrox editor with every Fulcrum plugin. It works on the `data` folder of the working directory.
 
-mod paths;
+mod trace;
 
 use clap::Parser;
 use fyrox::{event_loop::EventLoop, plugin::Plugin};
@@ -14,6 +14,9 @@ struct Cli {
     /// The scenes to open
     #[arg(default_value = "data/levels/workshop.rgs")]
     scenes: Vec<PathBuf>,
+    /// Keep printing where every label and node is on the screen, as lines of JSON
+    #[arg(long)]
+    trace: bool,
 }
 
 struct Host(Editor);
@@ -33,6 +36,7 @@ fn first_settings() -> Settings {
         settings.debugging.show_physics,
         settings.debugging.show_bounds,
     ) = (0.04, false, false);
+    (settings.debugging.show_light_bounds, settings.debugging.show_camera_bounds) = (false, false);
     let profiles = &mut settings.build.profiles;
     profiles.retain(|profile| profile.name == "Release");
     if let Some(desktop) = profiles.first_mut() {
@@ -64,7 +68,10 @@ fn run(cli: Cli) -> Result<(), Box<dyn Error>> {
         first_settings(),
     ));
     fulcrum::add_plugins(&mut host, &fulcrum_input::Input::default());
-    host.0.add_editor_plugin(paths::PathLines);
+    fulcrum_editor_tools::add_to(&mut host.0);
+    if cli.trace {
+        host.0.add_editor_plugin(trace::Trace::default());
+    }
     host.0.run(event_loop);
     Ok(())
 }

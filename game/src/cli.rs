@@ -16,8 +16,7 @@ struct Cli {
 #[derive(Args)]
 pub(crate) struct Play {
     /// A level's .rgs file, or the name of one that comes with the game
-    #[arg(default_value = "workshop")]
-    pub level: PathBuf,
+    pub level: Option<PathBuf>,
     /// Play in a headset, through OpenXR
     #[arg(long)]
     pub vr: bool,
@@ -40,6 +39,12 @@ enum Command {
         #[arg(long)]
         trace: bool,
     },
+    /// List the mistakes in levels or prefabs. Exits 1 if there is an error, and 2 for a file that cannot be read
+    Check {
+        /// .rgs files, or the names of levels that come with the game
+        #[arg(required = true)]
+        levels: Vec<PathBuf>,
+    },
     /// Report on the graphics driver, gamepads, OpenXR and the settings file
     Doctor,
 }
@@ -50,6 +55,7 @@ pub fn main() -> ExitCode {
     let flush_log = fulcrum_assets::log_to_stderr();
     match cli.command {
         Some(Command::Playtest { files, trace }) => crate::playtest::run(&files, trace, &flush_log),
+        Some(Command::Check { levels }) => crate::check::run(&levels),
         Some(Command::Doctor) => crate::doctor::run(),
         None => crate::play::run(cli.play, flush_log).unwrap_or_else(|cause| {
             eprintln!("fulcrum: {cause}");

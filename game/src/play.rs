@@ -12,15 +12,16 @@ use fyrox::{
     renderer::QualitySettings,
     window::WindowAttributes,
 };
-use std::{
-    error::Error,
-    fmt,
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::{error::Error, fmt, path::PathBuf, process::ExitCode};
 
 pub(crate) fn settings_path() -> Option<PathBuf> {
     Some(directories::BaseDirs::new()?.config_dir().join("fulcrum").join("settings.toml"))
+}
+
+/// The level that a designer chose for an export, which has its `data` beside the executable.
+fn exported_level() -> Option<PathBuf> {
+    let folder = std::env::current_exe().ok()?.parent()?.to_owned();
+    Some(folder.join(std::fs::read_to_string(folder.join("data/start_level.txt")).ok()?.trim()))
 }
 
 /// An executor with a window, which waits for the monitor unless it mirrors a headset.
@@ -50,18 +51,9 @@ pub(crate) fn run(play: Play, flush_log: impl Fn() + 'static) -> Result<ExitCode
             .unwrap_or_default(),
     );
     let mut assets = crate::assets();
-    let name = play.override_scene.unwrap_or(play.level);
-    let shipped = Path::new("data/levels").join(&name).with_extension("rgs");
-    let path = assets
-        .find(Path::new(""), &name)
-        .or_else(|| assets.find(Path::new(""), &shipped))
-        .ok_or_else(|| {
-        format!(
-            "there is no level '{}'. Give a .rgs file, or one of: {}.",
-            name.display(),
-            assets.built_in_names("data/levels", "rgs").join(", ")
-        )
-    })?;
+    let name =
+        play.override_scene.or(play.level).or_else(exported_level).unwrap_or("workshop".into());
+    let path = crate::find_level(&mut assets, &name)?;
     let runtime = play.vr.then(Runtime::connect).transpose()?;
 
     let size = if play.vr { LogicalSize::new(640, 480) } else { LogicalSize::new(1280, 720) };
@@ -71,12 +63,8 @@ pub(crate) fn run(play: Play, flush_log: impl Fn() + 'static) -> Result<ExitCode
     crate::add_plugins(&mut executor, &input);
     let level = fulcrum_assets::load_level(&executor, &path)
         .map_err(|cause| format!("{}: {cause}", name.display()))?;
-    if level.graph.find_first_by_script::<fulcrum_player::Player>(level.graph.get_root()).is_none()
-    {
-        eprintln!(
-            "warning: {} has no player. Drag data/prefabs/player.rgs into it.",
-            name.display()
-        );
+    for problem in crate::check::level_problems(&executor, &path, &level) {
+        eprintln!("{problem}");
     }
     executor.scenes.add(level);
     executor.add_plugin(TracePlugin::new(play.trace));

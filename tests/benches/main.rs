@@ -5,6 +5,7 @@ mod dents;
 mod heap;
 mod idle;
 #[path = "../engine/stage.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
 mod stage;
 mod stereo;
 mod vehicles;

@@ -185,6 +185,35 @@ fn one_dent_runs_across_the_nodes_of_a_gltf_or_fbx_model() {
 }
 
 #[test]
+fn one_dent_runs_across_surfaces_of_different_materials_and_leaves_no_gap_between_them() {
+    let (engine, mut scene) = (engine(), Scene::new());
+    // The barrel's red and cream are two surfaces, which meet in a ring 0.31 m up.
+    let barrel = stage::spawn(&engine, &mut scene, "barrel", [0.0; 3]);
+    *scene.graph.physics.gravity = Vector3::zeros();
+    let rings = stage::run(engine, scene, 6, move |step, Scene { graph, .. }, _| {
+        if step == 3 {
+            graph.try_get_script_of_mut::<Deformer>(barrel).unwrap().strike(
+                Point3::new(0.28, 0.31, 0.0),
+                -Vector3::x(),
+                90.0,
+            );
+        }
+        let surfaces = graph.find_component::<Mesh>(barrel).unwrap().1.surfaces();
+        assert_ne!(surfaces[0].material(), surfaces[1].material());
+        [0, 1].map(|surface| {
+            let data = surfaces[surface].data_ref().data_ref();
+            let places =
+                data.vertex_buffer.iter().map(|vertex| vertex.read_3_f32(Usage::Position).unwrap());
+            places
+                .filter(|place| (place.y - 0.31).abs() < 1e-4 && place.z.abs() < 1e-4)
+                .map(|place| place.x)
+                .fold(0.0, f32::max)
+        })
+    });
+    assert!(rings[6][0] == rings[6][1] && rings[6][0] < rings[3][0] - 0.05, "{rings:?}");
+}
+
+#[test]
 fn a_skinned_or_huge_mesh_is_refused_and_a_quarter_of_a_million_vertices_are_not() {
     let verdict = |count: usize, is_skinned: bool| {
         let mut graph = Graph::new();

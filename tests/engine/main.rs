@@ -2,6 +2,7 @@
 
 mod bodies;
 mod carrying;
+mod check;
 mod course;
 mod dent_meshes;
 mod dents;

@@ -28,6 +28,13 @@ pub fn engine() -> Executor {
     executor
 }
 
+/// Writes a scene as the editor does.
+pub fn save(scene: &mut Scene, file: &std::path::Path) {
+    let mut visitor = Visitor::new();
+    scene.save("Scene", &mut visitor).unwrap();
+    visitor.save_ascii_to_file(file).unwrap();
+}
+
 pub fn spawn(
     engine: &Executor,
     scene: &mut Scene,

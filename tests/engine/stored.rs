@@ -84,9 +84,7 @@ fn a_scene_saved_in_play_loads_with_the_same_values_and_poses() {
         if step == 5 {
             scene.graph.try_get_script_of_mut::<Lever>(lever).unwrap().set_value(20.0);
         } else if step == 60 {
-            let mut visitor = Visitor::new();
-            scene.save("Scene", &mut visitor).unwrap();
-            visitor.save_ascii_to_file(&saved_to).unwrap();
+            crate::stage::save(scene, &saved_to);
         }
         look(scene)
     })[60];
@@ -102,7 +100,7 @@ fn a_scene_saved_in_play_loads_with_the_same_values_and_poses() {
 }
 
 #[test]
-fn every_field_of_every_script_has_an_editor_and_a_tooltip() {
+fn every_field_of_every_script_has_an_editor_a_tooltip_a_unit_and_bounds() {
     struct Editor(
         fyrox::engine::executor::Executor,
         std::sync::Arc<PropertyEditorDefinitionContainer>,
@@ -125,6 +123,25 @@ fn every_field_of_every_script_has_an_editor_and_a_tooltip() {
                     "{name} has no editor"
                 );
                 assert!(field.doc.trim().len() > 10, "{name} has no tooltip");
+                if value.type_name().contains("f32") {
+                    let has_unit = field.display_name.ends_with(')')
+                        || ["Seconds", "Turns"]
+                            .iter()
+                            .any(|unit| field.display_name.ends_with(unit));
+                    assert!(has_unit, "{name} shows no unit");
+                    let bounds = field
+                        .min_value
+                        .zip(field.max_value)
+                        .unwrap_or_else(|| panic!("{name} has no bounds"));
+                    value.downcast_ref::<f32>(&mut |default| {
+                        assert!(
+                            default
+                                .is_none_or(|&default| (bounds.0 as f32..=bounds.1 as f32)
+                                    .contains(&default)),
+                            "{name}"
+                        );
+                    });
+                }
                 if value.type_name().starts_with("fulcrum") {
                     check(&name, value, editors);
                 }

@@ -84,7 +84,7 @@ class Program:
             assert self.process.poll() is None, f"it ended while waiting for {what}: {self.log[-20:]}"
             return condition()
 
-        return wait_for(check, what, lambda: f"Last frame: {self.frames[-1:]}. Log: {self.log[-20:]}")
+        return wait_for(check, what, lambda: f"Last frame: {str(self.frames[-1:]):.1000}. Log: {self.log[-10:]}")
 
     def until(self, probe, holds):
         """Waits for a new frame in which `holds` is true of the probe, and returns its value."""

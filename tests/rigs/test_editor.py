@@ -1,98 +1,165 @@
-"""The real editor, driven by xdotool. Places are pixels in its first layout on a 1600 x 900 screen."""
+"""The real editor, driven by xdotool."""
 
 import json
-import shutil
+import math
+import os
+import signal
 import subprocess
-import time
 
-from desktop import BINARIES, PROJECT
-from PIL import ImageChops
+import pytest
+from desktop import BINARIES, PROJECT, traced
+from editing import Editor, playtest
 
-FOLD_PLAYER, LEVER_ROW, PLAY = (25, 136), (120, 160), (974, 84)
-INSPECTOR_THUMB, MAX_FIELD, SKY = (1591, 200), (1440, 404), (1100, 250)
-
-PUSH_TO_THE_LIMIT = """
-level = "data/levels/workshop.rgs"
-seconds = 1
-every = 1
-watch = ["Lever.value", "Door.value"]
+PULL_THE_LEVER = """
+level = "data/levels/level_1.rgs"
+seconds = 4
+every = 4
+watch = ["Lever.value", "Door.value", "Cart.speed", "Cart.waypoint"]
 change = [{ at = 0, node = "Lever", signal = 1 }]
 """
+TEMPLATE = "data/templates/level.rgs"
 
 
-def settle(display, editor):
-    """Waits until nothing larger than a caret has changed for two seconds, which is several frames."""
-    pictures = []
-
-    def is_still():
-        time.sleep(1)
-        pictures.append(display.screenshot("editor"))
-        changes = [ImageChops.difference(earlier, pictures[-1]).getbbox() for earlier in pictures[-3:-1]]
-        return len(changes) == 2 and all(box is None or box[2] - box[0] < 8 for box in changes)
-
-    editor.wait(is_still, "the editor")
+@pytest.fixture
+def edit(display, launch, tmp_path):
+    return lambda scene, **variables: Editor(display, launch, tmp_path, scene, **variables)
 
 
-def click(display, editor, place, drag_to=None):
-    for step in (("mousemove", *place), ("mousedown", 1), ("mousemove", *(drag_to or place)), ("mouseup", 1)):
-        display.xdotool(*step)
-        time.sleep(0.6)
-    settle(display, editor)
+def check(*files):
+    return subprocess.run([BINARIES / "fulcrum", "check", *files], capture_output=True, text=True).stdout
 
 
-def open_editor(display, launch, folder, **variables):
-    def shows_the_red_door():
-        red, green, _ = display.screenshot("editor").getpixel((780, 372))
-        return red > 2 * green > 0
+def test_a_puzzle_is_built_from_the_template_and_plays(edit, tmp_path):
+    editor = edit(TEMPLATE)
+    editor.create("Level", "New from the template")
+    editor.create("Controls", "Lever")
+    editor.create("Effects", "Door")
+    editor.click("Wire")
+    editor.click(editor.pixel("Handle"))
+    x, y = editor.pixel("Leaf")
+    editor.point((x, y - 60))
+    editor.screenshot("editor-wiring")
+    editor.click((x, y - 60))
 
-    shutil.copytree(PROJECT / "data", folder / "data")
-    editor = launch(BINARIES / "fulcrum-editor", **variables)
-    editor.wait(shows_the_red_door, "the level")
-    settle(display, editor)
-    return editor
+    editor.click(editor.pixel("Handle"))
+    editor.wait(lambda: editor["selected"] != "Door", "the lever to be selected")
+    editor.click(editor.pixel("Lever.max"), drag_to=editor.pixel("Lever.0"))
+    wired = editor.save().read_bytes()
+
+    shut, (x, y) = editor.position("Leaf"), editor.find("Preview slider")
+    editor.click((x - editor.labels("Preview slider")[0][3] / 2 + 30, y), drag_to=(x + 200, y))
+    editor.wait(lambda: math.dist(editor.position("Leaf"), shut) > 1.27, "the door to open in the preview")
+    editor.screenshot("editor-preview")
+    assert editor.save().read_bytes() == wired and editor.position("Leaf") == shut
+
+    editor.create("Vehicles", "Path")
+    editor.click("Waypoints")
+    x, y = editor.pixel("Waypoint 2")
+    editor.click((x + 200, y - 10))
+    editor.do("key", "Escape")
+    editor.create("Vehicles", "Cart")
+    assert editor.position("Cart") == pytest.approx(editor.position("Waypoint 1"))
+    for key, present in (("z", ["Waypoint 3"]), ("z", []), ("y", ["Waypoint 3"]), ("y", ["Cart", "Waypoint 3"])):
+        editor.control(key)
+        assert [name for name in ("Cart", "Waypoint 3") if name in editor["nodes"]] == present
+    editor.screenshot("editor-path")
+    assert "error" not in check(editor.save())
+
+    end = playtest(tmp_path, PULL_THE_LEVER)
+    assert end["Lever.value"] == pytest.approx(0, abs=3), "the limit was dragged to the lever's rest pose"
+    assert end["Door.value"] == 1 and end["Cart.speed"] > 1 and end["Cart.waypoint"] >= 1
 
 
-def test_a_limit_that_is_changed_and_saved_is_what_a_playtest_finds(display, launch, tmp_path):
-    editor = open_editor(display, launch, tmp_path)
-    level = tmp_path / "data/levels/workshop.rgs"
-    before = level.read_bytes()
-    click(display, editor, FOLD_PLAYER)
-    click(display, editor, LEVER_ROW)
-    click(display, editor, INSPECTOR_THUMB, drag_to=(1591, 460))
-    click(display, editor, MAX_FIELD)
-    display.xdotool("key", "--delay", 400, "End", *["BackSpace"] * 4, "7", "0", "Return")
-    click(display, editor, (800, 59))
-    display.screenshot("editor-lever")
-    # A click in the view takes the keys from the field.
-    click(display, editor, SKY)
-    display.xdotool("keydown", "ctrl", "sleep", 1, "key", "s", "sleep", 1, "keyup", "ctrl")
-    editor.wait(
-        lambda: level.read_bytes() != before and any("successfully saved" in line for line in editor.log), "the save"
+def test_a_model_becomes_each_kind_of_mechanism_in_one_undo_step_and_survives_a_new_export(edit, tmp_path):
+    editor = edit(PROJECT / "tests/fixtures/plain.rgs")
+    level = editor.save()
+    plain = level.read_bytes()
+    editor.click(editor.labels("Model")[-1][1:3])
+    roles = ("A screw", "A thing to carry", "A socket", "A dentable body", "A vehicle", "Solid scenery", "A lever")
+    for role in roles:
+        editor.create("Make the selection", role)
+        assert editor.position("Mesh") == pytest.approx([0, 0.5, 1], abs=1e-4)
+        assert "error" not in check(editor.save())
+        if role != "A lever":
+            (level.parent / f"{role}.rgs").write_bytes(level.read_bytes())
+            editor.control("z")
+    editor.screenshot("editor-convert")
+    converted = level.read_bytes()
+    editor.control("z")
+    assert editor.save().read_bytes() == plain
+    level.write_bytes(converted)
+
+    def play(name, probe, change=""):
+        text = f"level = 'data/levels/{name}.rgs'\nseconds = 1\nwatch = ['{probe}']\nchange = [{change}]"
+        return playtest(tmp_path, text)[probe]
+
+    assert play("A screw", "Model.free") is False
+    assert play("A thing to carry", "Model.position.y") == pytest.approx(0, abs=0.01)
+    assert play("A dentable body", "Model.deepest") == 0
+    assert play("A vehicle", "Model.speed", "{ at = 0, node = 'Model', input = 'throttle', signal = 1 }") > 1
+    # Another export of the same file has another shape, and another name for its mesh.
+    model = (tmp_path / "data/models/hammer.glb").read_bytes().replace(b'"Mesh"', b'"Cube"')
+    (tmp_path / "data/models/lever.glb").write_bytes(model)
+    assert play("plain", "Model.value", "{ at = 0, node = 'Model', signal = 1 }") == 45
+
+
+def test_lost_scripts_are_named_and_the_file_is_kept_and_a_click_on_a_problem_selects_its_node(edit, tmp_path):
+    latch, unknown = b"f066b190-9021-441b-afb1-5a9e2f51ced0", b"00000000-0000-4000-8000-000000000001"
+    original = (PROJECT / "tests/fixtures/dents.rgs").read_bytes().replace(latch, unknown)
+    (tmp_path / "odd.rgs").write_bytes(original)
+    editor = edit(tmp_path / "odd.rgs")
+    assert "dropped from: Latch" in editor.labels("Scripts that this editor")[0][0]
+    assert (tmp_path / "data/levels/odd.rgs.original").read_bytes() == original
+    editor.click("OK")
+    editor.screenshot("editor-problems")
+    listed = [label[0] for label in editor.labels("error: ")]
+    assert listed == [line.split(": ", 1)[1] for line in check(tmp_path / "odd.rgs").splitlines()]
+    editor.click(listed[0])
+    assert editor["selected"] == "Latch"
+
+
+def fake_cargo(folder):
+    """The copy has no workspace, so this stands in for cargo, with the executor that is built."""
+    metadata = json.dumps(
+        {"packages": [], "workspace_members": [], "workspace_root": str(folder), "version": 1}
+        | {"target_directory": str(folder / "target"), "workspace_default_members": [], "resolve": None}
     )
-
-    (tmp_path / "limit.toml").write_text(PUSH_TO_THE_LIMIT)
-    result = subprocess.run([BINARIES / "fulcrum", "playtest", tmp_path / "limit.toml", "--trace"], capture_output=True)
-    assert json.loads(result.stdout.splitlines()[-1]) == {"t": 1, "Lever.value": 70, "Door.value": 1}
-    assert b"warning" not in result.stderr
-
-
-def test_play_runs_the_open_level(display, launch, tmp_path):
-    # The copy has no workspace, so this stands in for cargo and runs the executor that is built.
-    cargo = tmp_path / "bin/cargo"
+    (folder / "target/release").mkdir(parents=True)
+    (folder / "target/release/executor").symlink_to(BINARIES / "executor")
+    cargo = folder / "bin/cargo"
     cargo.parent.mkdir()
     cargo.write_text(
-        f'#!/bin/sh\necho "$@" >> {tmp_path}/calls\n[ "$1" = run ] || exit 0\nshift 5\n'
-        f'echo $$ > {tmp_path}/pid\nexec {BINARIES}/executor "$@" --trace Lever.value > {tmp_path}/trace\n'
+        f"#!/bin/sh\necho \"$@\" >> {folder}/calls\n[ $1 = metadata ] && echo '{metadata}'\n"
+        f'[ $1 = run ] || exit 0\nshift 5\necho $$ > {folder}/pid\n'
+        f'exec {BINARIES}/executor "$@" --trace Player.position > {folder}/trace\n'
     )
     cargo.chmod(0o755)
-    editor = open_editor(display, launch, tmp_path, PATH=f"{cargo.parent}:/usr/bin:/bin")
-    display.xdotool("mousemove", *PLAY, "sleep", 1, "mousedown", 1, "sleep", 1, "mouseup", 1)
+    return {"PATH": f"{cargo.parent}:/usr/bin:/bin", "CARGO": str(cargo)}
+
+
+def test_play_runs_the_open_level_with_the_engine_that_is_built(edit, tmp_path):
+    editor = edit(TEMPLATE, **fake_cargo(tmp_path))
+    x, y = editor.find("Desktop")
+    editor.point((x + 62, y))
+    editor.display.xdotool("mousedown", 1, "sleep", 1, "mouseup", 1)
     try:
         trace = tmp_path / "trace"
-        editor.wait(lambda: trace.exists() and '"Lever.value": -45.0' in trace.read_text(), "the game")
+        editor.wait(lambda: trace.exists() and "-3.0]" in trace.read_text(), "the game")
     finally:
-        subprocess.run(["kill", (tmp_path / "pid").read_text().strip()])
+        os.kill(int((tmp_path / "pid").read_text()), signal.SIGTERM)
     assert (tmp_path / "calls").read_text().splitlines()[-2:] == [
         "build --package executor --release",
-        "run --package executor --release -- --override-scene data/levels/workshop.rgs",
+        f"run --package executor --release -- --override-scene {TEMPLATE}",
     ]
+
+
+def test_an_export_starts_on_the_chosen_level(edit, launch, tmp_path):
+    editor = edit(PROJECT / "tests/fixtures/dents.rgs", **fake_cargo(tmp_path))
+    editor.create("Level", "Start an export on this one")
+    editor.menu("File", "Export Project...")
+    editor.click("Export")
+    game = tmp_path / "build/executor"
+    editor.wait(lambda: any("Build finished" in line for line in editor.program.log), "the export")
+    editor.program.stop()
+    exported = launch(game, *traced("Spared.deepest"), folder="/")
+    exported.wait(lambda: exported.frames, "the chosen level")

@@ -248,7 +248,7 @@ impl Draft<'_> {
         }
     }
 
-    fn instance(
+    pub fn instance(
         &mut self,
         parent: Handle<Node>,
         path: &str,

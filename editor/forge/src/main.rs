@@ -18,6 +18,7 @@ mod screws;
 mod shape;
 mod sky;
 mod sounds;
+mod template;
 mod vehicles;
 mod workshop;
 
@@ -50,6 +51,7 @@ fn main() -> Result {
         vehicles::write,
         hills::write,
         workshop::write,
+        template::write,
         marker::write,
     ] {
         write(&mut forge)?;

@@ -1,4 +1,4 @@
-//! Levels whose pictures the tests measure. The headset's has a magenta ball before a wall of grey.
+//! Levels for the tests. The headset's has a magenta ball before a wall of grey.
 
 use crate::{
     Result,
@@ -34,6 +34,15 @@ fn twins(draft: &mut Draft, root: Handle<Node>) -> Result {
 
 pub fn write(forge: &mut Forge) -> Result {
     forge.scene("../tests/fixtures/dents.rgs", twins)?;
+    forge.scene("../tests/fixtures/plain.rgs", |draft, root| {
+        let model = draft.instance(root, "models/lever.glb", [0.0, 0.5, 1.0])?;
+        draft.turn(model, [0.0, 180.0, 0.0]);
+        draft.node(model).set_name("Model");
+        draft.node(model).set_uniform_scale(3.0);
+        draft.prefab(root, "player", [0.0, 0.0, -5.0], 0.0)?;
+        draft.prefab(root, "floor", ORIGIN, 0.0)?;
+        crate::sky::add_daylight(draft, root)
+    })?;
     forge.scene("../tests/fixtures/marker.rgs", |draft, root| {
         draft.scene.set_skybox(None);
         draft.prefab(root, "player", ORIGIN, 0.0)?;

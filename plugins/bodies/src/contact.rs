@@ -33,10 +33,12 @@ pub(crate) struct Launch {
     motions: Vec<(Handle<Node>, [Vector3<f32>; 2])>,
     is_any_awake: bool,
     seconds: f32,
+    seconds_before: f32,
 }
 
 impl Launch {
     pub fn record(&mut self, graph: &Graph, bodies: impl Iterator<Item = Handle<Node>>, tick: f32) {
+        self.seconds_before = self.seconds;
         self.seconds = graph
             .physics
             .integration_parameters
@@ -87,6 +89,8 @@ pub struct Contact {
     pub joules: f32,
     /// The force between them, without what stopped that approach.
     pub newtons: f32,
+    /// Metres of overlap at the first point, which is the deepest.
+    overlap: f32,
 }
 
 /// Reads contacts. Keep one for each scene, or for each script.
@@ -98,8 +102,15 @@ pub struct Contacts {
 
 impl Contacts {
     /// What touched `body` in the last step. While the whole scene sleeps, that is nothing unless
-    /// `even_asleep`. Only a pair that includes a dynamic body ever touches.
-    pub fn of(&mut self, graph: &Graph, body: Handle<Node>, even_asleep: bool) -> Vec<Contact> {
+    /// `even_asleep`. Only a pair that includes a dynamic body ever touches. `rebuilt` are the
+    /// body's colliders that were given a new shape for that step.
+    pub fn of(
+        &mut self,
+        graph: &Graph,
+        body: Handle<Node>,
+        rebuilt: &[Handle<Node>],
+        even_asleep: bool,
+    ) -> Vec<Contact> {
         if graph.try_get_script_of::<AfterScripts>(self.keeper).is_err() {
             self.keeper = graph.find_handle_by_name_from_root(AfterScripts::NODE);
         }
@@ -108,14 +119,16 @@ impl Contacts {
         let Some(launch) = launch.ok().filter(|launch| launch.is_any_awake || even_asleep) else {
             return Vec::new();
         };
-        let (mut contacts, frame) = (gather(graph, body), pose(graph, body));
+        // A reported impulse has the last substep of the step before in it too, unless a shape is new.
+        let substeps = graph.physics.integration_parameters.num_solver_iterations as f32;
+        let lasting = launch.seconds / (launch.seconds + launch.seconds_before / substeps);
+        let share = |collider| if rebuilt.contains(&collider) { 1.0 } else { lasting };
+        let (mut contacts, frame) = (gather(graph, body, share), pose(graph, body));
         let inward = |contact: &Contact| {
             let push: Vector3<f32> = contact.points.iter().map(|(_, inward)| inward).sum();
             frame * push.try_normalize(0.0).unwrap_or_default()
         };
         let directions: Vec<_> = contacts.iter().map(inward).collect();
-        // A reported impulse has the last substep of the step before in it too.
-        let substeps = graph.physics.integration_parameters.num_solver_iterations as f32;
         for (contact, direction) in contacts.iter_mut().zip(&directions) {
             let weighted = contact
                 .points
@@ -142,17 +155,24 @@ impl Contacts {
                 .all(|body| {
                     graph.try_get_of_type::<RigidBody>(body).is_ok_and(RigidBody::is_sleeping)
                 });
-            let impulse = contact.newtons * substeps / (substeps + 1.0);
-            contact.newtons =
-                if is_asleep { 0.0 } else { ((impulse - stopping) / launch.seconds).max(0.0) };
+            let force = ((contact.newtons - stopping) / launch.seconds).max(0.0);
+            // Friction wedges a body in a hollow, and that adds to the impulses but not to the load.
+            let weight =
+                mass(graph, contact.other).unwrap_or(0.0) * graph.physics.gravity.dot(direction);
+            contact.newtons = match force {
+                _ if is_asleep => 0.0,
+                _ if (force - weight).abs() < 0.25 * weight => weight,
+                _ => force,
+            };
         }
         contacts.retain(|contact| (contact.joules + contact.newtons).is_finite());
         contacts
     }
 }
 
-/// The points of each contact, with the sum of their reported impulses in `newtons`.
-fn gather(graph: &Graph, body: Handle<Node>) -> Vec<Contact> {
+/// The points of each contact, with the sum of their impulses in `newtons`. `share` is how much of
+/// a collider's reported impulses belongs to the last step.
+fn gather(graph: &Graph, body: Handle<Node>, share: impl Fn(Handle<Node>) -> f32) -> Vec<Contact> {
     let mut contacts = Vec::<Contact>::new();
     let children = graph.try_get_node(body).map_or(&[][..], |body| body.children());
     for collider in children.iter().filter_map(|&child| graph[child].cast::<Collider>()) {
@@ -171,18 +191,38 @@ fn gather(graph: &Graph, body: Handle<Node>) -> Vec<Contact> {
                         .iter()
                         .position(|contact| contact.other == other)
                         .unwrap_or_else(|| {
-                            contacts.push(Contact { other, ..Contact::default() });
+                            contacts.push(Contact {
+                                other,
+                                overlap: f32::MIN,
+                                ..Contact::default()
+                            });
                             contacts.len() - 1
                         });
                     let local = if is_first { point.local_p1 } else { point.local_p2 };
-                    contacts[index].points.push((
-                        place * Point3::from(local),
-                        place * -outward * (point.impulse + 1e-6),
-                    ));
-                    contacts[index].newtons += point.impulse;
+                    let (contact, impulse) =
+                        (&mut contacts[index], point.impulse * share(collider.handle()));
+                    let is_deepest = -point.dist > contact.overlap;
+                    contact.points.insert(
+                        if is_deepest { 0 } else { contact.points.len() },
+                        (place * Point3::from(local), place * -outward * (impulse + 1e-6)),
+                    );
+                    contact.overlap = contact.overlap.max(-point.dist);
+                    contact.newtons += impulse;
                 }
             }
         }
     }
+    contacts.iter_mut().for_each(|contact| flatten(&mut contact.points));
     contacts
+}
+
+/// On a triangle mesh, the edges within a flat face give slanted normals. They get the deepest point's.
+fn flatten(points: &mut [(Point3<f32>, Vector3<f32>)]) {
+    let (deepest, normal) = (points[0].0, points[0].1.normalize());
+    for (point, inward) in points {
+        let away = *point - deepest;
+        if away.dot(&normal).abs() < 0.02 * away.norm() + 1e-4 {
+            *inward = normal * inward.norm();
+        }
+    }
 }

@@ -5,6 +5,7 @@
 //! scene. It also brings global transforms up to date before scripts run, so that they all see the
 //! world as the last step left it.
 
+mod bounds;
 mod capsule;
 mod cast;
 mod contact;
@@ -14,6 +15,7 @@ mod plugin;
 mod pose;
 mod tracker;
 
+pub use bounds::bounds;
 pub use cast::{Hit, Shape, Solid, collides, ray, sweep, touching};
 pub use contact::{Contact, Contacts};
 pub use mass::{mass, velocity_at};

@@ -1,18 +1,18 @@
-//! Many short lists of indices, packed end to end.
+//! Many short lists, packed end to end.
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Lists {
+pub(crate) struct Lists<T = u32> {
     starts: Vec<u32>,
-    items: Vec<u32>,
+    items: Vec<T>,
 }
 
-impl Lists {
+impl<T: Copy + Default> Lists<T> {
     /// `count` lists, from pairs of a list and an item for it.
-    pub fn new(count: usize, pairs: impl Iterator<Item = (u32, u32)> + Clone) -> Self {
+    pub fn new(count: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
         let mut starts = vec![0; count + 1];
         pairs.clone().for_each(|(list, _)| starts[list as usize + 1] += 1);
         (0..count).for_each(|list| starts[list + 1] += starts[list]);
-        let (mut items, mut next) = (vec![0; starts[count] as usize], starts.clone());
+        let (mut items, mut next) = (vec![T::default(); starts[count] as usize], starts.clone());
         for (list, item) in pairs {
             items[next[list as usize] as usize] = item;
             next[list as usize] += 1;
@@ -21,7 +21,7 @@ impl Lists {
     }
 
     #[inline]
-    pub fn of(&self, list: u32) -> &[u32] {
+    pub fn of(&self, list: u32) -> &[T] {
         &self.items[self.starts[list as usize] as usize..self.starts[list as usize + 1] as usize]
     }
 }

@@ -4,7 +4,7 @@ use nalgebra::Vector3;
 use std::ops::Range;
 
 /// Smaller patches waste less work at a dent's edge, but each is two nodes in the scene.
-const MOST_FACES: usize = 512;
+const MOST_FACES: usize = 256;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Patch {

@@ -66,9 +66,10 @@ impl Press {
             return false;
         }
         self.group(touches, FOOTPRINT * radius);
-        let (share, mut is_on_skin) = ((self.groups.len() as f32).recip(), false);
+        let (total, mut is_on_skin) =
+            (self.groups.iter().map(|(_, push)| push.norm()).sum::<f32>(), false);
         for ([low, high], push) in &self.groups {
-            let place = (low + high) / 2.0;
+            let (place, share) = ((low + high) / 2.0, push.norm() / total);
             let Some((inward, [surface, offset])) =
                 push.try_normalize(0.0).zip(skin.nearest(&place, radius))
             else {

@@ -39,8 +39,9 @@ struct Set {
 impl Set {
     #[inline]
     fn insert(&mut self, point: u32) -> bool {
-        let is_new = !std::mem::replace(&mut self.has[point as usize], true);
+        let is_new = !self.has[point as usize];
         if is_new {
+            self.has[point as usize] = true;
             self.points.push(point);
         }
         is_new
@@ -60,7 +61,8 @@ pub struct Skin {
     faces: Vec<[u32; 3]>,
     patches: Vec<Patch>,
     point_shades: Lists,
-    shade_faces: Lists,
+    /// The far edge of each face that a shade is on, anticlockwise.
+    shade_fans: Lists<[u32; 2]>,
     shade_vertices: Lists,
     /// The way that each shade's faces looked at rest.
     shade_facing: Vec<Vector3<f32>>,
@@ -101,15 +103,15 @@ impl Skin {
         let patches = Patch::divide(&mut face_shades, corners, &rest);
         rest.shrink_to_fit();
         let set = Set { has: vec![false; rest.len()], points: Vec::new() };
-        let uses = face_shades
-            .iter()
-            .zip(0..)
-            .flat_map(|(shades, face)| shades.map(|shade| (shade, face)));
+        let uses = face_shades.iter().flat_map(|shades| {
+            let [a, b, c] = corners(shades);
+            [(shades[0], [b, c]), (shades[1], [c, a]), (shades[2], [a, b])]
+        });
         let mut skin = Self {
             faces: face_shades.iter().map(corners).collect(),
             patches,
             point_shades: Lists::new(rest.len(), shade_point.iter().copied().zip(0..)),
-            shade_faces: Lists::new(shade_point.len(), uses),
+            shade_fans: Lists::new(shade_point.len(), uses),
             shade_vertices: Lists::new(shade_point.len(), vertex_shade.iter().copied().zip(0..)),
             shade_facing: Vec::new(),
             moved: set.clone(),
@@ -117,8 +119,12 @@ impl Skin {
             now: rest.clone(),
             rest,
         };
-        let facing = |shade| skin.facing(shade).try_normalize(0.0).unwrap_or_default();
-        skin.shade_facing = (0..shade_point.len() as u32).map(facing).collect();
+        let facing = |(shade, &point): (u32, &u32)| {
+            facing(&skin.now, point, skin.shade_fans.of(shade))
+                .try_normalize(0.0)
+                .unwrap_or_default()
+        };
+        skin.shade_facing = (0..).zip(&shade_point).map(facing).collect();
         skin
     }
 
@@ -226,24 +232,27 @@ impl Skin {
 
     /// Gives each vertex that has moved or turned since the last call.
     pub fn take_changes(&mut self, mut show: impl FnMut(Change)) {
-        for index in 0..self.moved.points.len() {
-            for &shade in self.point_shades.of(self.moved.points[index]) {
-                for &face in self.shade_faces.of(shade) {
-                    for point in self.faces[face as usize] {
-                        self.moved.insert(point);
-                    }
-                }
-            }
-        }
-        for &point in &self.moved.points {
+        // The neighbours of what has moved join the list as it is worked through.
+        let (moved_count, mut index) = (self.moved.points.len(), 0);
+        while let Some(&point) = self.moved.points.get(index) {
             let offset = self.now[point as usize] - self.rest[point as usize];
             for &shade in self.point_shades.of(point) {
-                let turn = turn_between(&self.shade_facing[shade as usize], &self.facing(shade));
+                let fan = self.shade_fans.of(shade);
+                if index < moved_count {
+                    fan.as_flattened()
+                        .iter()
+                        .for_each(|&neighbour| _ = self.moved.insert(neighbour));
+                }
+                let turn = turn_between(
+                    &self.shade_facing[shade as usize],
+                    &facing(&self.now, point, fan),
+                );
                 self.shade_vertices
                     .of(shade)
                     .iter()
                     .for_each(|&vertex| show(Change { vertex, offset, turn }));
             }
+            index += 1;
         }
         self.moved.clear();
     }
@@ -269,16 +278,14 @@ impl Skin {
     pub fn take_patch_change(&mut self, patch: usize) -> bool {
         std::mem::take(&mut self.patches[patch].is_changed)
     }
+}
 
-    /// The sum of the normals of a shade's faces, each as long as twice its area.
-    #[inline]
-    fn facing(&self, shade: u32) -> Vector3<f32> {
-        self.shade_faces.of(shade).iter().fold(Vector3::zeros(), |sum, &face| {
-            let [a, b, c] = self.faces[face as usize];
-            let a = self.now[a as usize];
-            sum + (self.now[b as usize] - a).cross(&(self.now[c as usize] - a))
-        })
-    }
+/// The sum of the normals of the faces round a point, each as long as twice its area.
+#[inline]
+fn facing(places: &[Vector3<f32>], point: u32, fan: &[[u32; 2]]) -> Vector3<f32> {
+    let hub = places[point as usize];
+    let normal = |&[b, c]: &[u32; 2]| (places[b as usize] - hub).cross(&(places[c as usize] - hub));
+    fan.iter().fold(Vector3::zeros(), |sum, edge| sum + normal(edge))
 }
 
 /// The shortest turn from a unit vector to any other. None at all where either has no direction.

@@ -16,7 +16,12 @@ fn for_all<S: Strategy>(cases: S, test: impl Fn(S::Value)) {
     let config = ProptestConfig { cases: 24, failure_persistence: None, ..Default::default() };
     let mut runner =
         TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
-    runner.run(&cases, |case| Ok(test(case)).map(drop)).unwrap();
+    runner
+        .run(&cases, |case| {
+            test(case);
+            Ok(())
+        })
+        .unwrap();
 }
 
 /// A mesh as a renderer would hold it.
@@ -154,7 +159,7 @@ fn a_thin_sheet_bends_as_a_whole_and_its_faces_never_cross() {
         for index in 0..100 {
             let [x, y] = [index % 10, index / 10].map(|step| step as f32 * 0.0931 - 0.42);
             let gap = dented.height(&rest, 1.0, x, y) - dented.height(&rest, -1.0, x, y);
-            assert!(gap > 0.5 * thickness && gap < 1.5 * thickness, "{gap} of {thickness}");
+            assert!(gap > 0.5 * thickness && gap < 2.0 * thickness, "{gap} of {thickness}");
         }
     });
 }

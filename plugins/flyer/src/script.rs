@@ -26,27 +26,27 @@ mechanism! {
         /// Whether the player may fly. A wire into "allow_flight" overrides this.
         allowed: bool = true,
         /// Metres a second for each metre that the hand moves from its mark. Above 60, a tremor shakes the world.
-        #[reflect(min_value = 0.0, max_value = 200.0, step = 1.0)]
+        #[reflect(display_name = "Gain (m/s per m)", min_value = 0.0, max_value = 200.0, step = 1.0)]
         gain: f32 = 30.0,
         /// Metres a second, at most. A boost goes this fast.
-        #[reflect(min_value = 0.0, max_value = 200.0, step = 1.0)]
+        #[reflect(display_name = "Top Speed (m/s)", min_value = 0.0, max_value = 200.0, step = 1.0)]
         top_speed: f32 = 30.0,
         /// Metres a second with a stick or a key, and no boost.
-        #[reflect(min_value = 0.0, max_value = 200.0, step = 0.5)]
+        #[reflect(display_name = "Cruise Speed (m/s)", min_value = 0.0, max_value = 200.0, step = 0.5)]
         cruise_speed: f32 = 6.0,
         /// Seconds by which the velocity trails the hand. Above 0.2 it wallows, and that is sickening.
-        #[reflect(min_value = 0.0, max_value = 2.0, step = 0.01)]
+        #[reflect(display_name = "Response (s)", min_value = 0.0, max_value = 2.0, step = 0.01)]
         response: f32 = 0.05,
         /// Seconds of gliding after letting go. The distance is this times the speed.
-        #[reflect(min_value = 0.0, max_value = 10.0, step = 0.1)]
+        #[reflect(display_name = "Glide (s)", min_value = 0.0, max_value = 10.0, step = 0.1)]
         glide: f32 = 1.1,
         /// A child node that is the flight handle. It is stowed behind the head.
         handle: Handle<Node> = Handle::NONE,
         /// Metres behind the head at which the handle is stowed.
-        #[reflect(min_value = 0.0, max_value = 0.5, step = 0.01)]
+        #[reflect(display_name = "Stow Distance (m)", min_value = 0.0, max_value = 0.5, step = 0.01)]
         stow_distance: f32 = 0.1,
         /// Metres from the handle within which a hand takes it. The player cannot see it, so be generous.
-        #[reflect(min_value = 0.01, max_value = 0.5, step = 0.01)]
+        #[reflect(display_name = "Reach (m)", min_value = 0.01, max_value = 0.5, step = 0.01)]
         reach: f32 = 0.2,
         /// A node that is shown where the trigger was pulled.
         mark: Handle<Node> = Handle::NONE,

@@ -2,7 +2,9 @@
 
 use crate::{Contact, Gait, Terrain, Tuning};
 use fulcrum_bodies::{Hit, Shape, collides, mass, pose, ray, set_pose, sweep, velocity_at};
-use fulcrum_protocol::{Claim, Inputs, Intent, Mechanism, Phase, Step, mechanism, prelude::*};
+use fulcrum_protocol::{
+    Claim, Ink, Inputs, Intent, Mechanism, Phase, Sketch, Step, Track, mechanism, prelude::*,
+};
 use fyrox::scene::{
     collider::{Collider, ColliderShape},
     graph::physics::CoefficientCombineRule,
@@ -28,43 +30,43 @@ mechanism! {
     pub struct Walker;
     settings {
         /// Metres a second over the ground. Much above 3 is sickening in VR.
-        #[reflect(min_value = 0.0, max_value = 20.0, step = 0.1)]
+        #[reflect(display_name = "Speed (m/s)", min_value = 0.0, max_value = 20.0, step = 0.1)]
         speed: f32 = 2.2,
         /// Metres a second while sprint is held. Make it the same as Speed for no sprint.
-        #[reflect(min_value = 0.0, max_value = 30.0, step = 0.1)]
+        #[reflect(display_name = "Sprint Speed (m/s)", min_value = 0.0, max_value = 30.0, step = 0.1)]
         sprint_speed: f32 = 4.0,
         /// Metres a second while crouching.
-        #[reflect(min_value = 0.0, max_value = 20.0, step = 0.1)]
+        #[reflect(display_name = "Crouch Speed (m/s)", min_value = 0.0, max_value = 20.0, step = 0.1)]
         crouch_speed: f32 = 1.1,
         /// The most that its velocity changes by, in m/s². Under 20 it feels like ice.
-        #[reflect(min_value = 1.0, max_value = 500.0, step = 5.0)]
+        #[reflect(display_name = "Acceleration (m/s²)", min_value = 1.0, max_value = 500.0, step = 5.0)]
         acceleration: f32 = 75.0,
         /// Steering in the air, in m/s². At 0 a jump keeps the course that it began with.
-        #[reflect(min_value = 0.0, max_value = 100.0, step = 1.0)]
+        #[reflect(display_name = "Air Control (m/s²)", min_value = 0.0, max_value = 100.0, step = 1.0)]
         air_control: f32 = 0.0,
         /// Metres that the feet rise in a jump. At 0 it cannot jump.
-        #[reflect(min_value = 0.0, max_value = 10.0, step = 0.05)]
+        #[reflect(display_name = "Jump Height (m)", min_value = 0.0, max_value = 10.0, step = 0.05)]
         jump_height: f32 = 0.5,
         /// Seconds after leaving an edge in which a jump still works.
-        #[reflect(min_value = 0.0, max_value = 0.5, step = 0.01)]
+        #[reflect(display_name = "Jump Grace (s)", min_value = 0.0, max_value = 0.5, step = 0.01)]
         jump_grace: f32 = 0.12,
         /// Seconds before landing in which a jump is remembered.
-        #[reflect(min_value = 0.0, max_value = 0.5, step = 0.01)]
+        #[reflect(display_name = "Jump Buffer (s)", min_value = 0.0, max_value = 0.5, step = 0.01)]
         jump_buffer: f32 = 0.12,
         /// Metres. The highest step that it takes without a jump.
-        #[reflect(min_value = 0.0, max_value = 0.6, step = 0.05)]
+        #[reflect(display_name = "Step Height (m)", min_value = 0.0, max_value = 0.6, step = 0.05)]
         step_height: f32 = 0.3,
         /// Metres. Doorways must be wider than twice this.
-        #[reflect(min_value = 0.1, max_value = 1.0, step = 0.05)]
+        #[reflect(display_name = "Radius (m)", min_value = 0.1, max_value = 1.0, step = 0.05)]
         radius: f32 = 0.25,
         /// Metres tall, standing. With a headset, the height follows the head.
-        #[reflect(min_value = 0.5, max_value = 4.0, step = 0.05)]
+        #[reflect(display_name = "Height (m)", min_value = 0.5, max_value = 4.0, step = 0.05)]
         height: f32 = 1.8,
         /// Metres tall, crouching. Make it the same as Height for no crouch.
-        #[reflect(min_value = 0.5, max_value = 4.0, step = 0.05)]
+        #[reflect(display_name = "Crouch Height (m)", min_value = 0.5, max_value = 4.0, step = 0.05)]
         crouch_height: f32 = 1.1,
         /// Kilograms. It pushes loose bodies up to this, and is stopped by heavier ones.
-        #[reflect(min_value = 0.0, max_value = 1000.0, step = 5.0)]
+        #[reflect(display_name = "Push Mass (kg)", min_value = 0.0, max_value = 1000.0, step = 5.0)]
         push_mass: f32 = 40.0,
     }
     runtime {
@@ -204,6 +206,19 @@ impl Mechanism for Walker {
     fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
         parts(graph, node)?;
         self.tuning(graph).check()
+    }
+
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        let (feet, radius) = (pose(graph, graph[node].parent()) * Point3::origin(), *self.radius);
+        let ends = [radius, *self.height - radius].map(|height| feet + Vector3::y() * height);
+        for axis in [Vector3::x_axis(), Vector3::z_axis()] {
+            let side = axis.cross(&Vector3::y()) * radius;
+            for (origin, arm) in [(ends[0], side), (ends[1], -side)] {
+                sketch.track(Ink::Guide, &Track { origin, axis, arm: Some(arm) }, 0.0, 180.0);
+                sketch.line(Ink::Guide, ends.map(|end| end + arm));
+            }
+        }
+        ends.into_iter().for_each(|end| sketch.circle(Ink::Guide, end, Vector3::y(), radius));
     }
 
     fn start(&mut self, step: &mut Step) {

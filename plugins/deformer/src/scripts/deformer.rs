@@ -2,9 +2,9 @@
 
 use super::{hull::Hull, parts, surfaces::Surfaces};
 use crate::{Press, Skin, Strength, Touch, Tuning};
-use fulcrum_bodies::{Contact, Contacts, mass, pose, set_pose};
+use fulcrum_bodies::{Contact, Contacts, bounds, mass, pose, set_pose};
 use fulcrum_protocol::{
-    Holdable, Inputs, Mechanism, Outlet, Step, Wire, mechanism, prelude::*, require,
+    Holdable, Ink, Inputs, Mechanism, Outlet, Sketch, Step, Wire, mechanism, prelude::*, require,
 };
 use fyrox::scene::{mesh::buffer::VertexBuffer, sound::Sound};
 use strum_macros::{AsRefStr, EnumString, VariantNames};
@@ -49,18 +49,18 @@ mechanism! {
         /// These get its damage, from 0 to 1: the depth of its deepest dent, as a share of max depth.
         targets: Vec<Wire> = Vec::new(),
         /// Metres from the middle of a dent to its edge, whatever the node's scale.
-        #[reflect(min_value = 0.02, max_value = 20.0, step = 0.05)]
+        #[reflect(display_name = "Radius (m)", min_value = 0.02, max_value = 20.0, step = 0.05)]
         radius: f32 = 0.5,
         /// Metres from its first shape that no part of it is ever pushed beyond.
-        #[reflect(min_value = 0.001, max_value = 5.0, step = 0.01)]
+        #[reflect(display_name = "Max Depth (m)", min_value = 0.001, max_value = 5.0, step = 0.01)]
         max_depth: f32 = 0.2,
         /// How hard it is to dent.
         material: Material = Material::SheetMetal,
         /// Times the material's own strength. At 2, it takes twice the blow to make the same dent.
-        #[reflect(min_value = 0.01, max_value = 100.0, step = 0.1)]
+        #[reflect(display_name = "Strength (×)", min_value = 0.01, max_value = 100.0, step = 0.1)]
         strength: f32 = 1.0,
         /// Seconds that it takes to regain its shape when its "repair" input switches on. 0 is at once.
-        #[reflect(min_value = 0.0, max_value = 600.0, step = 0.5)]
+        #[reflect(display_name = "Repair Seconds", min_value = 0.0, max_value = 600.0, step = 0.5)]
         repair_seconds: f32 = 0.0,
         /// Played where it is hit. Its own gain is that of the hardest blow.
         hit_sound: Handle<Sound> = Handle::NONE,
@@ -188,7 +188,7 @@ impl Deformer {
             // A rebound must not cut the blow itself short.
             let is_ringing = sound.status() == fyrox::scene::sound::Status::Playing
                 && sound.playback_time() < 0.3;
-            if !(is_ringing && gain < sound.gain() / 2.0) {
+            if !(is_ringing && gain < sound.gain()) {
                 sound.set_gain(gain);
                 set_pose(step.graph, self.hit_sound.to_base(), place.into());
                 step.play(*self.hit_sound);
@@ -252,6 +252,26 @@ impl Mechanism for Deformer {
         require(graph.is_valid_handle(self.body), "its rigid body was deleted. Delete it too.")
     }
 
+    /// The deepest dent, on the middle of its broadest face.
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        let frame = pose(graph, node);
+        let Some([low, high]) = bounds(graph, node, &frame.inverse().to_homogeneous()) else {
+            return;
+        };
+        let thin = (high - low).imin();
+        let out = Vector3::ith(thin, if thin == 1 { 1.0 } else { -1.0 });
+        let centre =
+            frame * Point3::from(low.lerp(&high, 0.5) + out * ((high - low)[thin] / 2.0 + 0.005));
+        sketch.circle(Ink::Guide, centre, frame * out, *self.radius);
+        for across in [1, 2].map(|next| frame * Vector3::ith((thin + next) % 3, *self.radius)) {
+            let profile = (-8..=8).map(|step| step as f32 / 8.0).map(|share| {
+                centre + across * share
+                    - frame * out * *self.max_depth * (1.0 - share * share).powi(2)
+            });
+            sketch.line(Ink::Guide, profile);
+        }
+    }
+
     fn start(&mut self, step: &mut Step) {
         let graph = &mut *step.graph;
         self.hull.take_off(graph);
@@ -279,8 +299,9 @@ impl Mechanism for Deformer {
             self.repair_left = Some(*self.repair_seconds);
         }
         let was_repairing = self.repair_left.is_some();
-        let contacts = self.contacts.of(step.graph, self.body, was_repairing);
+        let contacts = self.contacts.of(step.graph, self.body, &self.hull.rebuilt, was_repairing);
         if step.elapsed > 0.0 {
+            self.hull.rebuilt.clear();
             self.bear(step, &contacts);
         }
         self.repair(step, &contacts);

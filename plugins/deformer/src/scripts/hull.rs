@@ -24,11 +24,15 @@ const MARGIN: f32 = 0.05;
 #[derive(Clone, Debug, Default, Visit)]
 #[visit(optional)]
 pub(super) struct Hull {
-    /// The designer's colliders that stand aside, and what each collided with.
+    /// The designer's colliders that stand aside, what each collided with, and its shape.
     replaced: Vec<Handle<Node>>,
     filters: Vec<u32>,
+    shapes: Vec<ColliderShape>,
     /// One for each patch, and then perhaps one for other meshes that the replaced ones had.
     added: Vec<Handle<Node>>,
+    /// Those that have been given a new shape since this was last cleared.
+    #[visit(skip)]
+    pub rebuilt: Vec<Handle<Node>>,
 }
 
 impl Hull {
@@ -87,7 +91,14 @@ impl Hull {
             }
             self.replaced.push(collider.handle());
             self.filters.push(collider.collision_groups().filter.0);
-            set_aside(graph, collider.handle(), None);
+            self.shapes.push(collider.shape().clone());
+            // The engine weighs all of a body's colliders again whenever one changes, so a mesh
+            // that stands aside is cut down to one patch.
+            let shape = match (collider.shape(), self.added.first()) {
+                (ColliderShape::Trimesh(_), Some(&patch)) => graph[patch].as_collider().shape(),
+                (shape, _) => shape,
+            };
+            set_aside(graph, collider.handle(), None, shape.clone());
         }
         if !others.is_empty() {
             self.add(graph, body, pattern, others);
@@ -96,11 +107,10 @@ impl Hull {
 
     /// Gives the body its own colliders back.
     pub fn take_off(&mut self, graph: &mut Graph) {
-        let Self { replaced, filters, added } = std::mem::take(self);
-        replaced
-            .into_iter()
-            .zip(filters)
-            .for_each(|(collider, filter)| set_aside(graph, collider, Some(filter)));
+        let Self { replaced, filters, shapes, added, .. } = std::mem::take(self);
+        for ((collider, filter), shape) in replaced.into_iter().zip(filters).zip(shapes) {
+            set_aside(graph, collider, Some(filter), shape);
+        }
         for collider in added {
             if graph.is_valid_handle(collider) {
                 graph.remove_node(collider);
@@ -109,7 +119,7 @@ impl Hull {
     }
 
     /// Rebuilds the colliders of the patches that have moved, or with `all`, of every patch.
-    pub fn follow(&self, graph: &mut Graph, body: Handle<Node>, skin: &mut Skin, all: bool) {
+    pub fn follow(&mut self, graph: &mut Graph, body: Handle<Node>, skin: &mut Skin, all: bool) {
         // The engine bakes in whatever differs between a source's transform and its collider's
         // transform without scale. This undoes that.
         let scaled = lineage(graph, body)
@@ -121,6 +131,7 @@ impl Hull {
                 && let Ok(collider) = graph.try_get_mut_of_type::<Collider>(collider)
             {
                 collider.shape_mut();
+                self.rebuilt.push(collider.handle());
                 let source = collider.children().first().copied().unwrap_or_default();
                 for surface in graph.try_get_of_type::<Mesh>(source).map_or(&[][..], Mesh::surfaces)
                 {
@@ -161,11 +172,12 @@ impl Hull {
 
 /// Makes a collider meet nothing, or with its old `filter`, solid again. Disabling it would take
 /// its children with it.
-fn set_aside(graph: &mut Graph, collider: Handle<Node>, filter: Option<u32>) {
+fn set_aside(graph: &mut Graph, collider: Handle<Node>, filter: Option<u32>, shape: ColliderShape) {
     if let Ok(collider) = graph.try_get_mut_of_type::<Collider>(collider) {
         let mut groups = collider.collision_groups();
         groups.filter = BitMask(filter.unwrap_or(0));
         collider.set_collision_groups(groups);
         collider.set_is_sensor(filter.is_none());
+        collider.set_shape(shape);
     }
 }

@@ -2,9 +2,10 @@
 
 use super::{LOCK, advance, check_parts, describe, give_feedback, mean};
 use crate::{Spring, Travel, Tuning};
-use fulcrum_bodies::{local_pose, set_local_pose};
+use fulcrum_bodies::{local_pose, pose, set_local_pose};
 use fulcrum_protocol::{
-    Holdable, Inputs, Mechanism, Motion, Outlet, Step, Wire, mechanism, prelude::*, require,
+    Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Sketch, Step, Wire, mechanism, prelude::*,
+    require,
 };
 use fyrox::scene::sound::Sound;
 
@@ -19,21 +20,21 @@ mechanism! {
         /// What its forward lean drives: 1 forwards (its +Z), and 0 back.
         forward_targets: Vec<Wire> = Vec::new(),
         /// Degrees that it leans each way.
-        #[reflect(min_value = 1.0, max_value = 60.0, step = 1.0)]
+        #[reflect(display_name = "Lean (°)", min_value = 1.0, max_value = 60.0, step = 1.0)]
         lean: f32 = 25.0,
         /// The node that leans, about its own origin. Unassigned, it is this node.
         part: Handle<Node> = Handle::NONE,
         /// A node below the part, where a hand takes it.
         handle: Handle<Node> = Handle::NONE,
         /// Metres from the handle within which a hand takes it. Too large, and it steals from its neighbours.
-        #[reflect(min_value = 0.01, max_value = 1.0, step = 0.01)]
+        #[reflect(display_name = "Reach (m)", min_value = 0.01, max_value = 1.0, step = 0.01)]
         reach: f32 = 0.1,
         /// Whether it springs upright when it is let go.
         centres: bool = true,
         /// Whether hands cannot move it. A wire into its "lock" input overrides this.
         locked: bool = false,
         /// Metres that a tracked hand may stray before it loses its hold. At 0 it never does.
-        #[reflect(min_value = 0.0, max_value = 2.0, step = 0.05)]
+        #[reflect(display_name = "Breakaway (m)", min_value = 0.0, max_value = 2.0, step = 0.05)]
         breakaway: f32 = 0.0,
         /// Played when it meets a limit.
         stop_sound: Handle<Sound> = Handle::NONE,
@@ -94,6 +95,15 @@ impl Mechanism for Joystick {
             format_args!("lean is {}. Set it between 1 and 60 degrees.", *self.lean),
         )?;
         check_parts(graph, node, *self.part, *self.handle, Vector3::y())
+    }
+
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        let Ok(handle) = graph.try_get_node(*self.handle) else { return };
+        let pivot =
+            pose(graph, if self.part.is_some() { *self.part } else { node }) * Point3::origin();
+        let (stick, (sin, cos)) =
+            (handle.global_position() - pivot.coords, self.lean.to_radians().sin_cos());
+        sketch.circle(Ink::Limit, pivot + stick * cos, stick, stick.norm() * sin);
     }
 
     fn start(&mut self, step: &mut Step) {

@@ -1,10 +1,11 @@
 //! A control that turns: a lever, a switch, a wheel or a knob.
 
-use super::{LOCK, VALUE, advance, check_parts, describe, give_feedback, mean};
+use super::{LOCK, VALUE, advance, check_parts, describe, drawing, give_feedback, mean, previewed};
 use crate::{Spring, Travel, Tuning};
 use fulcrum_bodies::{local_pose, set_local_pose};
 use fulcrum_protocol::{
-    Holdable, Inputs, Mechanism, Motion, Outlet, Step, Wire, mechanism, prelude::*,
+    Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Review, Sketch, Step, Track, Wire, mechanism,
+    prelude::*, require,
 };
 use fulcrum_turning::Turning;
 use fyrox::scene::sound::Sound;
@@ -45,51 +46,55 @@ mechanism! {
         /// What it drives. Each target gets 0 at the lower limit and 1 at the upper.
         targets: Vec<Wire> = Vec::new(),
         /// The lower limit, in degrees from the pose that it has in the editor.
-        #[reflect(step = 5.0, precision = 1)]
+        #[reflect(display_name = "Min (°)", min_value = -36000.0, max_value = 36000.0, step = 5.0, precision = 1)]
         min: f32 = -45.0,
         /// The upper limit, in degrees. The range may be many turns.
-        #[reflect(step = 5.0, precision = 1)]
+        #[reflect(display_name = "Max (°)", min_value = -36000.0, max_value = 36000.0, step = 5.0, precision = 1)]
         max: f32 = 45.0,
         /// Where it is when the level starts, in degrees.
-        #[reflect(step = 5.0, precision = 1)]
+        #[reflect(display_name = "Start (°)", min_value = -36000.0, max_value = 36000.0, step = 5.0, precision = 1)]
         start: f32 = 0.0,
         /// What it turns about, in the part's own space. Reverse it to swap the ends.
+        #[reflect(display_name = "Axis (direction)", min_value = -1.0, max_value = 1.0)]
         axis: Vector3<f32> = Vector3::x(),
-        /// The node that turns, about its own origin. Unassigned, it is this node.
+        /// The node that turns. Unassigned, it is this node.
         part: Handle<Node> = Handle::NONE,
+        /// A child of the part, which the part turns about. Unassigned, it turns about its own origin.
+        pivot: Handle<Node> = Handle::NONE,
         /// A node below the part, where a hand takes it. For a wheel, any point of the rim.
         handle: Handle<Node> = Handle::NONE,
         /// Arm: taken by the handle. Wheel: anywhere on the rim. Knob: turned by the wrist too.
         style: Style = Style::Arm,
         /// Metres from the handle within which a hand takes it. Too large, and it steals from its neighbours.
-        #[reflect(min_value = 0.01, max_value = 1.0, step = 0.01)]
+        #[reflect(display_name = "Reach (m)", min_value = 0.01, max_value = 1.0, step = 0.01)]
         reach: f32 = 0.1,
         /// Degrees of a hand's travel past a limit that must be undone before it moves back. Too much feels stuck.
-        #[reflect(min_value = 0.0, max_value = 90.0, step = 1.0)]
+        #[reflect(display_name = "Overtravel (°)", min_value = 0.0, max_value = 90.0, step = 1.0)]
         overtravel: f32 = 5.0,
         /// The angles, in degrees, at which it clicks into place.
+        #[reflect(display_name = "Detents (°)", min_value = -36000.0, max_value = 36000.0)]
         detents: Vec<f32> = Vec::new(),
         /// Degrees from a detent at which it is caught. Keep it under a third of their spacing.
-        #[reflect(min_value = 0.0, max_value = 45.0, step = 0.5)]
+        #[reflect(display_name = "Detent Width (°)", min_value = 0.0, max_value = 45.0, step = 0.5)]
         detent_width: f32 = 3.0,
         /// Where it goes when it is let go.
         spring: Spring = Spring::Off,
         /// The angle that a ToValue spring returns it to, in degrees.
-        #[reflect(step = 5.0, precision = 1)]
+        #[reflect(display_name = "Spring Value (°)", min_value = -36000.0, max_value = 36000.0, step = 5.0, precision = 1)]
         spring_value: f32 = 0.0,
         /// Seconds that the spring takes to close two thirds of the gap.
-        #[reflect(min_value = 0.0, max_value = 10.0, step = 0.05)]
+        #[reflect(display_name = "Spring Time (s)", min_value = 0.0, max_value = 10.0, step = 0.05)]
         spring_time: f32 = 0.1,
         /// Seconds by which it trails the hand. 0.1 feels heavy, and 0.5 feels broken.
-        #[reflect(min_value = 0.0, max_value = 2.0, step = 0.02)]
+        #[reflect(display_name = "Weight (s)", min_value = 0.0, max_value = 2.0, step = 0.02)]
         weight: f32 = 0.0,
         /// Seconds that it keeps turning for after it is let go. At 0 it stops dead.
-        #[reflect(min_value = 0.0, max_value = 10.0, step = 0.1)]
+        #[reflect(display_name = "Coast (s)", min_value = 0.0, max_value = 10.0, step = 0.1)]
         coast: f32 = 0.0,
         /// Whether hands cannot move it. A wire into its "lock" input overrides this.
         locked: bool = false,
         /// Metres that a tracked hand may stray before it loses its hold. At 0 it never does.
-        #[reflect(min_value = 0.0, max_value = 2.0, step = 0.05)]
+        #[reflect(display_name = "Breakaway (m)", min_value = 0.0, max_value = 2.0, step = 0.05)]
         breakaway: f32 = 0.0,
         /// Another control, such as a throttle. While a mouse or a pad holds this one, the walking keys or stick work that.
         other_hand: Handle<Node> = Handle::NONE,
@@ -100,6 +105,8 @@ mechanism! {
     }
     saved {
         rest: Option<UnitQuaternion<f32>>,
+        /// Where the pivot stays, in the space of the part's parent.
+        hinge: Option<Vector3<f32>>,
         value: Option<f32>,
     }
     runtime {
@@ -142,6 +149,12 @@ impl Lever {
         }
     }
 
+    /// From the part's origin to its pivot, along the part's own axes.
+    fn offset(&self, graph: &Graph) -> Vector3<f32> {
+        let scale = graph[self.holdable.part].local_transform().scale();
+        local_pose(graph, *self.pivot).translation.vector.component_mul(scale)
+    }
+
     fn hand_motion(&self, graph: &Graph) -> Option<f64> {
         let (geometry, motions) = self.holdable.motions(graph);
         let turning = Turning {
@@ -156,10 +169,46 @@ impl Lever {
 impl Mechanism for Lever {
     const NAME: &str = "Lever";
     const INPUTS: &[&str] = &[VALUE, LOCK];
+    const PREVIEWS: bool = true;
 
     fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
         self.tuning().check()?;
-        check_parts(graph, node, *self.part, *self.handle, *self.axis)
+        check_parts(graph, node, *self.part, *self.handle, *self.axis)?;
+        let part = if self.part.is_some() { *self.part } else { node };
+        require(
+            self.pivot.is_none() || graph[part].children().contains(&self.pivot),
+            "its pivot is not a child of its part. Make it one, or unassign it.",
+        )
+    }
+
+    fn advise(&self, review: &mut Review) {
+        drawing::advise_on_start(review, *self.start, &self.tuning());
+    }
+
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        let part = if self.part.is_some() { *self.part } else { node };
+        let (pivot, axis, handle) = (*self.pivot, *self.axis, *self.handle);
+        if !graph.is_valid_handle(handle) {
+            return;
+        }
+        let geometry =
+            Holdable { part, pivot, axis, handle, ..Holdable::default() }.geometry(graph);
+        let spoke = geometry.arm(geometry.handle);
+        let (origin, axis) = (geometry.handle - spoke, geometry.axis);
+        // Clear of the handle. A knob's is on its axis.
+        let way = spoke.try_normalize(1e-3).or(axis.cross(&Vector3::x()).try_normalize(1e-3));
+        let arm = way.unwrap_or_else(Vector3::y) * (spoke.norm() * 1.25).max(0.08);
+        // The handle is not at 0 while it is being previewed.
+        let arm =
+            UnitQuaternion::from_axis_angle(&axis, -self.value.unwrap_or(0.0).to_radians()) * arm;
+        let half = *axis * arm.norm() * 0.6;
+        sketch.line(Ink::Guide, [geometry.pivot - half, geometry.pivot + half]);
+        sketch.circle(Ink::Grip, geometry.handle, *axis, *self.reach);
+        drawing::draw_travel(sketch, Track { origin, axis, arm: Some(arm) }, &self.tuning(), 1.0);
+    }
+
+    fn hear(&mut self, message: &dyn ScriptMessagePayload, _: &mut Step) -> bool {
+        previewed(message, &self.tuning()).map(|value| self.set_value(value)).is_some()
     }
 
     fn start(&mut self, step: &mut Step) {
@@ -172,12 +221,17 @@ impl Mechanism for Lever {
             verb,
             motion,
             axis: *self.axis,
+            pivot: *self.pivot,
             other_hand: *self.other_hand,
             has_rim: *self.style == Style::Wheel,
             ..Holdable::default()
         };
         describe(&mut self.holdable, step, *self.part, *self.handle, *self.reach, *self.breakaway);
-        self.rest.get_or_insert(local_pose(step.graph, self.holdable.part).rotation);
+        let rest = local_pose(step.graph, self.holdable.part);
+        self.rest.get_or_insert(rest.rotation);
+        if self.pivot.is_some() && self.hinge.is_none() {
+            self.hinge = Some(rest.translation.vector + rest.rotation * self.offset(step.graph));
+        }
         self.set_value(self.value.unwrap_or(*self.start));
         self.outlet = Outlet::connect(step, &self.targets);
     }
@@ -202,6 +256,9 @@ impl Mechanism for Lever {
         let turn =
             UnitQuaternion::from_scaled_axis(self.axis.normalize() * self.value().to_radians());
         pose.rotation = self.rest.unwrap_or_default() * turn;
+        if let Some(hinge) = self.hinge {
+            pose.translation.vector = hinge - pose.rotation * self.offset(step.graph);
+        }
         set_local_pose(step.graph, self.holdable.part, pose);
         give_feedback(felt, &self.holdable, step, *self.click_sound, *self.stop_sound);
         let normalized = self.normalized();

@@ -1,5 +1,6 @@
 //! The scripts: scene in, model, scene out.
 
+mod drawing;
 mod joystick;
 mod lever;
 mod slider;
@@ -11,7 +12,7 @@ pub use slider::Slider;
 use crate::{Felt, Spring, Travel, Tuning};
 use fulcrum_bodies::is_below;
 use fulcrum_protocol::{
-    Holdable, Inputs, Mechanism, Step, prelude::*, register_enum, register_wires, require,
+    Holdable, Inputs, Mechanism, Preview, Step, prelude::*, register_enum, register_wires, require,
     require_part,
 };
 use fyrox::{
@@ -93,6 +94,11 @@ fn describe(
 fn mean(holdable: &Holdable, motions: impl Iterator<Item = f64>) -> Option<f64> {
     let (count, sum) = motions.fold((0.0, 0.0), |(count, sum), motion| (count + 1.0, sum + motion));
     holdable.is_held().then_some(if count > 0.0 { sum / count } else { 0.0 })
+}
+
+/// The value that a message asks for, if it is a preview.
+fn previewed(message: &dyn ScriptMessagePayload, tuning: &Tuning) -> Option<f32> {
+    message.downcast_ref().map(|Preview(share)| tuning.min + share * (tuning.max - tuning.min))
 }
 
 /// Moves a control by its signals and its hands.

@@ -1,10 +1,11 @@
 //! A control that slides: a fader, a bolt or a drawer.
 
-use super::{LOCK, VALUE, advance, check_parts, describe, give_feedback, mean};
+use super::{LOCK, VALUE, advance, check_parts, describe, drawing, give_feedback, mean, previewed};
 use crate::{Spring, Travel, Tuning};
 use fulcrum_bodies::{local_pose, parent_transform, set_local_pose};
 use fulcrum_protocol::{
-    Holdable, Inputs, Mechanism, Motion, Outlet, Step, Wire, mechanism, prelude::*,
+    Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Review, Sketch, Step, Track, Wire, mechanism,
+    prelude::*,
 };
 use fyrox::scene::sound::Sound;
 
@@ -16,49 +17,51 @@ mechanism! {
         /// What it drives. Each target gets 0 at the lower limit and 1 at the upper.
         targets: Vec<Wire> = Vec::new(),
         /// The lower limit, in world metres from the place that it has in the editor.
-        #[reflect(step = 0.01)]
+        #[reflect(display_name = "Min (m)", min_value = -1000.0, max_value = 1000.0, step = 0.01)]
         min: f32 = 0.0,
         /// The upper limit, in world metres.
-        #[reflect(step = 0.01)]
+        #[reflect(display_name = "Max (m)", min_value = -1000.0, max_value = 1000.0, step = 0.01)]
         max: f32 = 0.3,
         /// Where it is when the level starts, in metres.
-        #[reflect(step = 0.01)]
+        #[reflect(display_name = "Start (m)", min_value = -1000.0, max_value = 1000.0, step = 0.01)]
         start: f32 = 0.0,
         /// What it slides along, in the part's own space.
+        #[reflect(display_name = "Axis (direction)", min_value = -1.0, max_value = 1.0)]
         axis: Vector3<f32> = Vector3::z(),
         /// The node that slides. Unassigned, it is this node.
         part: Handle<Node> = Handle::NONE,
         /// A node below the part, where a hand takes it.
         handle: Handle<Node> = Handle::NONE,
         /// Metres from the handle within which a hand takes it. Too large, and it steals from its neighbours.
-        #[reflect(min_value = 0.01, max_value = 1.0, step = 0.01)]
+        #[reflect(display_name = "Reach (m)", min_value = 0.01, max_value = 1.0, step = 0.01)]
         reach: f32 = 0.1,
         /// Metres of a hand's travel past a limit that must be undone before it moves back. Too much feels stuck.
-        #[reflect(min_value = 0.0, max_value = 0.5, step = 0.01)]
+        #[reflect(display_name = "Overtravel (m)", min_value = 0.0, max_value = 0.5, step = 0.01)]
         overtravel: f32 = 0.02,
         /// The places, in metres, at which it clicks.
+        #[reflect(display_name = "Detents (m)", min_value = -1000.0, max_value = 1000.0)]
         detents: Vec<f32> = Vec::new(),
         /// Metres from a detent at which it is caught. Keep it under a third of their spacing.
-        #[reflect(min_value = 0.0, max_value = 0.2, step = 0.005)]
+        #[reflect(display_name = "Detent Width (m)", min_value = 0.0, max_value = 0.2, step = 0.005)]
         detent_width: f32 = 0.01,
         /// Where it goes when it is let go.
         spring: Spring = Spring::Off,
         /// The place that a ToValue spring returns it to, in metres.
-        #[reflect(step = 0.01)]
+        #[reflect(display_name = "Spring Value (m)", min_value = -1000.0, max_value = 1000.0, step = 0.01)]
         spring_value: f32 = 0.0,
         /// Seconds that the spring takes to close two thirds of the gap.
-        #[reflect(min_value = 0.0, max_value = 10.0, step = 0.05)]
+        #[reflect(display_name = "Spring Time (s)", min_value = 0.0, max_value = 10.0, step = 0.05)]
         spring_time: f32 = 0.1,
         /// Seconds by which it trails the hand. 0.1 feels heavy, and 0.5 feels broken.
-        #[reflect(min_value = 0.0, max_value = 2.0, step = 0.02)]
+        #[reflect(display_name = "Weight (s)", min_value = 0.0, max_value = 2.0, step = 0.02)]
         weight: f32 = 0.0,
         /// Seconds that it keeps sliding for after it is let go. At 0 it stops dead.
-        #[reflect(min_value = 0.0, max_value = 10.0, step = 0.1)]
+        #[reflect(display_name = "Coast (s)", min_value = 0.0, max_value = 10.0, step = 0.1)]
         coast: f32 = 0.0,
         /// Whether hands cannot move it. A wire into its "lock" input overrides this.
         locked: bool = false,
         /// Metres that a tracked hand may stray before it loses its hold. At 0 it never does.
-        #[reflect(min_value = 0.0, max_value = 2.0, step = 0.05)]
+        #[reflect(display_name = "Breakaway (m)", min_value = 0.0, max_value = 2.0, step = 0.05)]
         breakaway: f32 = 0.0,
         /// Played at each detent.
         click_sound: Handle<Sound> = Handle::NONE,
@@ -123,10 +126,36 @@ impl Slider {
 impl Mechanism for Slider {
     const NAME: &str = "Slider";
     const INPUTS: &[&str] = &[VALUE, LOCK];
+    const PREVIEWS: bool = true;
 
     fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
         self.tuning().check()?;
         check_parts(graph, node, *self.part, *self.handle, *self.axis)
+    }
+
+    fn advise(&self, review: &mut Review) {
+        drawing::advise_on_start(review, *self.start, &self.tuning());
+    }
+
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        let part = if self.part.is_some() { *self.part } else { node };
+        let (axis, handle, motion) = (*self.axis, *self.handle, Motion::Slide);
+        if graph.is_valid_handle(handle) {
+            let place =
+                Holdable { part, axis, handle, motion, ..Holdable::default() }.geometry(graph);
+            let origin = place.handle - *place.axis * self.value.unwrap_or(0.0);
+            sketch.circle(Ink::Grip, place.handle, *place.axis, *self.reach);
+            drawing::draw_travel(
+                sketch,
+                Track { origin, axis: place.axis, arm: None },
+                &self.tuning(),
+                0.01,
+            );
+        }
+    }
+
+    fn hear(&mut self, message: &dyn ScriptMessagePayload, _: &mut Step) -> bool {
+        previewed(message, &self.tuning()).map(|value| self.set_value(value)).is_some()
     }
 
     fn start(&mut self, step: &mut Step) {

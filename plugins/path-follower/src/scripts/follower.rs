@@ -1,6 +1,7 @@
 //! The vehicle's settings, and its step.
 
 mod driving;
+mod outline;
 
 use super::{
     journey::{Journey, Log, Mode},
@@ -10,7 +11,7 @@ use super::{
 use crate::{Chassis, ChassisTuning, Motion};
 use fulcrum_bodies::{is_below, pose};
 use fulcrum_protocol::{
-    Carry, Inputs, Mechanism, Outlet, Step, Wire, mechanism, prelude::*, require,
+    Carry, Inputs, Mechanism, Outlet, Review, Sketch, Step, Wire, mechanism, prelude::*, require,
 };
 use fyrox::scene::{collider::Collider, rigidbody::RigidBodyMassPropertiesType};
 use strum_macros::{AsRefStr, EnumString, VariantNames};
@@ -55,20 +56,20 @@ mechanism! {
         /// Round laps a closed path, Once stops at the end, and BackAndForth backs to the start.
         mode: Mode = Mode::Round,
         /// Metres a second. 6.94 is 25 km/h. A wire into "speed" gives a share of this.
-        #[reflect(min_value = 0.0, max_value = 60.0, step = 0.5)]
+        #[reflect(display_name = "Max Speed (m/s)", min_value = 0.0, max_value = 60.0, step = 0.5)]
         max_speed: f32 = 25.0 / 3.6,
         /// Whether it sets off when the level starts. A wire into "run", "start" or "stop" changes that.
         running: bool = true,
         /// Whether it joins its path at the nearest point. Otherwise it drives to the first waypoint.
         joins_anywhere: bool = false,
         /// Metres by which it may cut a sharp corner. Under its turning radius, it swings wide.
-        #[reflect(min_value = 0.1, max_value = 100.0, step = 0.5)]
+        #[reflect(display_name = "Arrival Radius (m)", min_value = 0.1, max_value = 100.0, step = 0.5)]
         arrival_radius: f32 = 5.0,
         /// Sideways acceleration in bends, in m/s². Much above 6, it slides.
-        #[reflect(min_value = 0.1, max_value = 20.0, step = 0.5)]
+        #[reflect(display_name = "Cornering (m/s²)", min_value = 0.1, max_value = 20.0, step = 0.5)]
         cornering: f32 = 4.5,
         /// The rate at which it speeds up, and plans to slow down, in m/s².
-        #[reflect(min_value = 0.1, max_value = 20.0, step = 0.5)]
+        #[reflect(display_name = "Acceleration (m/s²)", min_value = 0.1, max_value = 20.0, step = 0.5)]
         acceleration: f32 = 3.0,
         /// Whether it stops for a player or another vehicle that is in its way.
         gives_way: bool = true,
@@ -81,29 +82,29 @@ mechanism! {
         /// Its four wheels' nodes, in any order. Their meshes give their places and sizes.
         wheels: Vec<Handle<Node>> = Vec::new(),
         /// Kilograms in all. It replaces the masses of the body and its colliders.
-        #[reflect(min_value = 1.0, max_value = 100000.0, step = 50.0)]
+        #[reflect(display_name = "Mass (kg)", min_value = 1.0, max_value = 100000.0, step = 50.0)]
         mass: f32 = 1000.0,
         /// Which wheels are driven.
         drive: Drive = Drive::All,
         /// Newton metres on each driven wheel, at most. Too little, and it slows on hills.
-        #[reflect(min_value = 0.0, max_value = 100000.0, step = 50.0)]
+        #[reflect(display_name = "Torque (N·m)", min_value = 0.0, max_value = 100000.0, step = 50.0)]
         torque: f32 = 1000.0,
         /// Degrees that an axle steers by, at most.
-        #[reflect(min_value = 1.0, max_value = 70.0, step = 1.0)]
+        #[reflect(display_name = "Steering (°)", min_value = 1.0, max_value = 70.0, step = 1.0)]
         steering: f32 = 55.0,
         /// Whether the rear wheels mirror the front, which halves its turning circle.
         rear_steers: bool = true,
         /// The tyres' coefficient of friction. Under 0.5 is mud or ice.
-        #[reflect(min_value = 0.0, max_value = 3.0, step = 0.1)]
+        #[reflect(display_name = "Grip (friction)", min_value = 0.0, max_value = 3.0, step = 0.1)]
         grip: f32 = 1.0,
         /// Hertz at which the body bounces on its springs. 1 is a soft car, and 3 is a kart.
-        #[reflect(min_value = 0.5, max_value = 4.0, step = 0.1)]
+        #[reflect(display_name = "Frequency (Hz)", min_value = 0.5, max_value = 4.0, step = 0.1)]
         frequency: f32 = 1.6,
         /// The damping ratio of the springs. Under 0.3 it wallows, and at 1 it does not overshoot.
-        #[reflect(min_value = 0.05, max_value = 2.0, step = 0.05)]
+        #[reflect(display_name = "Damping (ratio)", min_value = 0.05, max_value = 2.0, step = 0.05)]
         damping: f32 = 0.7,
         /// Metres that a wheel can move up or down from where it was modelled.
-        #[reflect(min_value = 0.01, max_value = 1.0, step = 0.02)]
+        #[reflect(display_name = "Travel (m)", min_value = 0.01, max_value = 1.0, step = 0.02)]
         travel: f32 = 0.2,
     }
     saved {
@@ -213,6 +214,14 @@ impl Mechanism for PathFollower {
         self.measure(graph, node).map(drop)
     }
 
+    fn advise(&self, review: &mut Review) {
+        self.advise_on_paths(review);
+    }
+
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        self.draw_wheels(graph, node, sketch);
+    }
+
     fn start(&mut self, step: &mut Step) {
         let (graph, node) = (&mut *step.graph, step.node);
         if self.rests.len() != self.wheels.len() {
@@ -286,7 +295,7 @@ impl Mechanism for PathFollower {
             && !self.has_warned
             && Self::INPUTS.iter().all(|input| inputs.any_on(input).is_none())
         {
-            self.warn_once(step, "it has no path, so it stays parked. Assign one, or wire a control to its \"throttle\" input.");
+            self.warn_once(step, outline::NO_PATH);
         }
         roll(step, &mut chassis, &tuning, &controls, &motion);
         self.mounts

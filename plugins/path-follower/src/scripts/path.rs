@@ -1,11 +1,15 @@
 //! A path, and its waypoints.
 
+use super::PathFollower;
 use crate::{Point, Route};
-use fulcrum_protocol::{Inputs, Mechanism, Outlet, Step, Wire, mechanism, prelude::*};
+use fulcrum_protocol::{
+    Ink, Inputs, Mechanism, Outlet, Review, Sketch, Step, Wire, mechanism, prelude::*,
+};
 use std::sync::Arc;
 
 /// The least time, in seconds, that a waypoint's signal is on for.
 const PULSE: f32 = 0.25;
+pub(super) const SHORT: &str = "has fewer than two places. Add waypoints to it, as its children.";
 
 mechanism! {
     /// A route for vehicles. Its children are its waypoints, in order. Their heights do not matter.
@@ -52,39 +56,58 @@ impl Path {
         laid.insert(0, (plan, route.clone()));
         route
     }
-    /// The line that a vehicle with this arrival radius takes along the path on `node`, in world
-    /// space, at heights between the waypoints' own. It is empty if there is no route.
-    pub fn line(graph: &Graph, node: Handle<Node>, arrival_radius: f32) -> Vec<Vector3<f32>> {
-        let Ok(path) = graph.try_get_script_of::<Self>(node) else { return Vec::new() };
-        let waypoints: Vec<_> = graph[node].children().iter().map(|&child| &graph[child]).collect();
-        let points: Vec<_> = waypoints.iter().map(|waypoint| Waypoint::point(waypoint)).collect();
-        let Some(route) = Route::new(&points, *path.closed, arrival_radius, 1.0, 1.0) else {
-            return Vec::new();
-        };
-        let height = |distance: f32| {
-            let next = route.marks.partition_point(|mark| mark.distance <= distance).max(1);
-            let (from, to) = (
-                route.marks[next - 1].distance,
-                route.marks.get(next).map_or(route.length, |mark| mark.distance),
-            );
-            let [low, high] = [next - 1, next % route.marks.len()]
-                .map(|index| waypoints[index].global_position().y);
-            low + (high - low) * (distance - from) / (to - from).max(1e-3)
-        };
-        let starts = route.pieces.iter().map(|piece| (piece.start, piece.distance));
-        let end = route
-            .pieces
-            .last()
-            .map(|piece| (piece.start + piece.direction * piece.length, route.length));
-        starts
-            .chain(end)
-            .map(|(place, distance)| Vector3::new(place.x, height(distance), place.y))
-            .collect()
+    /// The line that a vehicle with this arrival radius takes through the children of `node`.
+    pub(super) fn lay(graph: &Graph, node: Handle<Node>, arrival_radius: f32) -> Option<Route> {
+        let is_closed = graph.try_get_script_of::<Self>(node).is_ok_and(|path| *path.closed);
+        let points: Vec<_> =
+            graph[node].children().iter().map(|&child| Waypoint::point(&graph[child])).collect();
+        Route::new(&points, is_closed, arrival_radius, 1.0, 1.0)
     }
 }
 
 impl Mechanism for Path {
     const NAME: &str = "Path";
+
+    fn advise(&self, review: &mut Review) {
+        if !review.is_unplaced && Self::lay(review.graph, review.node, 1.0).is_none() {
+            review.errors.push(format!("it {SHORT}"));
+        }
+    }
+
+    /// The line that its least agile vehicle takes, at heights between the waypoints' own.
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        let places: Vec<_> =
+            graph[node].children().iter().map(|&child| graph[child].global_position()).collect();
+        for &place in &places {
+            sketch.line(Ink::Route, [place.into(), (place + Vector3::y()).into()]);
+        }
+        let vehicles = graph.pair_iter().filter_map(|(body, vehicle)| {
+            let follower: &PathFollower = vehicle.try_get_script()?;
+            [*follower.path, *follower.other_path]
+                .contains(&node)
+                .then(|| follower.agility(graph, body))
+        });
+        let (arrival_radius, tightest) = vehicles
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .unwrap_or((*PathFollower::default().arrival_radius, f32::INFINITY));
+        let Some(route) = Self::lay(graph, node, arrival_radius) else { return };
+        let raised = |place: Vector2<f32>, distance: f32| {
+            let next = route.marks.partition_point(|mark| mark.distance <= distance).max(1);
+            let from = route.marks[next - 1].distance;
+            let to = route.marks.get(next).map_or(route.length, |mark| mark.distance);
+            let [low, high] = [next - 1, next % route.marks.len()].map(|index| places[index].y);
+            let share = ((distance - from) / (to - from).max(1e-3)).min(1.0);
+            Point3::new(place.x, low + (high - low) * share + 0.1, place.y)
+        };
+        for piece in &route.pieces {
+            let ink = if piece.curvature.abs() > tightest { Ink::Fault } else { Ink::Route };
+            let ends = [0.0, piece.length]
+                .map(|along| raised(piece.start + piece.direction * along, piece.distance + along));
+            // An arrow every three metres.
+            let has_head = piece.distance % 3.0 + piece.length >= 3.0;
+            sketch.arrow(ink, ends[0], ends[1], if has_head { 0.5 } else { 0.0 });
+        }
+    }
 
     fn run(&mut self, _: &mut Step, _: &Inputs) {}
 }
@@ -97,10 +120,10 @@ mechanism! {
         /// These get 1 when a vehicle arrives, and 0 when it has waited, or after a moment.
         targets: Vec<Wire> = Vec::new(),
         /// Metres a second from here to the next waypoint. At 0 there is no limit.
-        #[reflect(min_value = 0.0, max_value = 100.0, step = 0.5)]
+        #[reflect(display_name = "Speed Limit (m/s)", min_value = 0.0, max_value = 100.0, step = 0.5)]
         speed_limit: f32 = 0.0,
         /// Seconds that a vehicle stands here.
-        #[reflect(min_value = 0.0, max_value = 3600.0, step = 0.5)]
+        #[reflect(display_name = "Wait (s)", min_value = 0.0, max_value = 3600.0, step = 0.5)]
         wait: f32 = 0.0,
     }
     runtime {

@@ -14,13 +14,13 @@ use fyrox::event::{DeviceEvent, Event, MouseButton, WindowEvent};
 #[visit(optional)]
 pub struct Grabber {
     /// Metres within which it takes things.
-    #[reflect(min_value = 0.5, max_value = 20.0, step = 0.1)]
+    #[reflect(display_name = "Range (m)", min_value = 0.5, max_value = 20.0, step = 0.1)]
     pub range: InheritableVariable<f32>,
     /// Degrees by which the aim may miss. About 4 suits a gamepad.
-    #[reflect(min_value = 0.0, max_value = 20.0, step = 0.5)]
+    #[reflect(display_name = "Assist (°)", min_value = 0.0, max_value = 20.0, step = 0.5)]
     pub assist: InheritableVariable<f32>,
     /// Metres a second at which it throws something light.
-    #[reflect(min_value = 0.0, max_value = 40.0, step = 0.5)]
+    #[reflect(display_name = "Throw Speed (m/s)", min_value = 0.0, max_value = 40.0, step = 0.5)]
     pub throw_speed: InheritableVariable<f32>,
     /// Whether it reads the mouse itself: left holds, right reverses a ratchet, and middle throws.
     pub reads_mouse: InheritableVariable<bool>,

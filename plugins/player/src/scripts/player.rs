@@ -15,8 +15,8 @@ use crate::{Rig, level_forward};
 use fulcrum_bodies::{local_pose, pose, set_pose};
 use fulcrum_input::{Action, Device, Frame, InputPlugin, Settings};
 use fulcrum_protocol::{
-    Carry, Claim, Feedback, Footing, Grasp, Intent, PlaySpace, Side, Signal, Step, approach,
-    make_carrier, prelude::*, require,
+    Carry, Claim, Feedback, Footing, Grasp, Ink, Intent, Outline, Outlined, PlaySpace, Review,
+    Side, Signal, Sketch, Step, approach, make_carrier, prelude::*, require,
 };
 
 /// Seconds in which the view clears after a teleport or a fall.
@@ -29,13 +29,13 @@ const BLINK: f32 = 0.25;
 #[visit(optional)]
 pub struct Player {
     /// Metres from the eyes within which a mouse or a pad takes things.
-    #[reflect(min_value = 0.5, max_value = 20.0, step = 0.1)]
+    #[reflect(display_name = "Range (m)", min_value = 0.5, max_value = 20.0, step = 0.1)]
     pub range: InheritableVariable<f32>,
     /// Metres a second at which a mouse or a pad throws something light.
-    #[reflect(min_value = 0.0, max_value = 40.0, step = 0.5)]
+    #[reflect(display_name = "Throw Speed (m/s)", min_value = 0.0, max_value = 40.0, step = 0.5)]
     pub throw_speed: InheritableVariable<f32>,
     /// The height, in world metres, below which the player has fallen out of the level and goes back to the last checkpoint.
-    #[reflect(step = 5.0)]
+    #[reflect(display_name = "Lowest (m)", min_value = -10000.0, max_value = 10000.0, step = 5.0)]
     pub lowest: InheritableVariable<f32>,
     /// A child of the body that stands for the player's room. It turns when the player does.
     pub space: InheritableVariable<Handle<Node>>,
@@ -49,6 +49,10 @@ pub struct Player {
     #[visit(skip)]
     #[reflect(hidden)]
     play_space: PlaySpace,
+    #[component(include)]
+    #[visit(skip)]
+    #[reflect(hidden)]
+    outlined: Outlined,
     #[visit(skip)]
     #[reflect(hidden)]
     state: State,
@@ -88,6 +92,7 @@ impl Default for Player {
             parts: Parts::default().into(),
             checkpoint: None,
             play_space: PlaySpace::default(),
+            outlined: Outlined::new::<Self>(),
             state: State::default(),
         }
     }
@@ -260,6 +265,26 @@ impl State {
         let has_controller = self.frame.tracking.controllers.iter().any(Option::is_some);
         (!has_controller || self.frame.device == Device::Pad)
             && self.grasps[Side::Right as usize].held().is_none()
+    }
+}
+
+impl Outline for Player {
+    fn name(&self) -> &'static str {
+        "Player"
+    }
+
+    /// It passes signals on to its children, and a flyer takes these.
+    fn inputs(&self) -> &'static [&'static str] {
+        &["allow_flight", "forbid_flight"]
+    }
+
+    fn review(&self, review: &mut Review) {
+        review.errors.extend(self.check(review.graph, review.node).err());
+    }
+
+    fn sketch(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        let feet = pose(graph, node) * Point3::new(0.0, 0.05, 0.0);
+        sketch.arrow(Ink::Guide, feet, feet + level_forward(&pose(graph, *self.head)), 0.2);
     }
 }
 

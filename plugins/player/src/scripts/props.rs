@@ -2,8 +2,8 @@
 
 use fulcrum_bodies::{Shape, pose, sweep};
 use fulcrum_protocol::{
-    Carry, Dock, Fit, Holdable, Inputs, Mechanism, Motion, Outlet, Phase, Step, Wire, is_carrier,
-    mechanism, prelude::*, require, require_part,
+    Carry, Dock, Fit, Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Phase, Sketch, Step, Wire,
+    is_carrier, mechanism, prelude::*, require, require_part,
 };
 use fyrox::scene::sound::Sound;
 
@@ -19,7 +19,7 @@ mechanism! {
         /// A node below it, where a hand takes it. Unassigned, it is taken about its origin.
         handle: Handle<Node> = Handle::NONE,
         /// Metres from the handle within which a hand takes it. Make it a little more than its own radius.
-        #[reflect(min_value = 0.01, max_value = 2.0, step = 0.01)]
+        #[reflect(display_name = "Reach (m)", min_value = 0.01, max_value = 2.0, step = 0.01)]
         reach: f32 = 0.2,
     }
     runtime {
@@ -36,6 +36,11 @@ impl Mechanism for Carryable {
     fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
         require_part(graph, node, *self.handle, "handle")?;
         Carry::check(graph, node)
+    }
+
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        let handle = pose(graph, if self.handle.is_some() { *self.handle } else { node });
+        sketch.circle(Ink::Grip, handle * Point3::origin(), Vector3::y(), *self.reach);
     }
 
     fn start(&mut self, step: &mut Step) {
@@ -74,7 +79,7 @@ mechanism! {
         /// The kinds of thing that it takes, such as "fuse" or "wrench". With none listed, it takes any.
         accepts: Vec<String> = Vec::new(),
         /// Metres from this node within which a thing snaps in.
-        #[reflect(min_value = 0.01, max_value = 2.0, step = 0.01)]
+        #[reflect(display_name = "Distance (m)", min_value = 0.01, max_value = 2.0, step = 0.01)]
         distance: f32 = 0.15,
         /// Played when a thing goes in.
         click_sound: Handle<Sound> = Handle::NONE,
@@ -90,6 +95,10 @@ mechanism! {
 impl Mechanism for Socket {
     const NAME: &str = "Socket";
     const PHASE: Phase = Phase::Following;
+
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        sketch.ball(Ink::Guide, graph[node].global_position().into(), *self.distance);
+    }
 
     fn start(&mut self, step: &mut Step) {
         self.dock = Dock {
@@ -126,7 +135,7 @@ mechanism! {
     pub struct Checkpoint;
     settings {
         /// Metres within which the player reaches it. At 0, only a signal does.
-        #[reflect(min_value = 0.0, max_value = 100.0, step = 0.5)]
+        #[reflect(display_name = "Radius (m)", min_value = 0.0, max_value = 100.0, step = 0.5)]
         radius: f32 = 2.0,
     }
     runtime {
@@ -143,6 +152,11 @@ impl Mechanism for Checkpoint {
             (0.0..1e6).contains(&*self.radius),
             format_args!("radius is {}. Make it 0 or more.", *self.radius),
         )
+    }
+
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        let centre = graph[node].global_position() + Vector3::y() * 0.03;
+        sketch.circle(Ink::Guide, centre.into(), Vector3::y(), *self.radius);
     }
 
     fn is_busy(&self) -> bool {

@@ -96,7 +96,7 @@ pub enum Motion {
 /// A holdable's place in the world.
 #[derive(Clone, Copy, Debug)]
 pub struct Geometry {
-    /// The origin of the part that moves.
+    /// What the part turns about.
     pub pivot: Point3<f32>,
     /// What it turns about or slides along.
     pub axis: UnitVector3<f32>,
@@ -140,6 +140,8 @@ pub struct Holdable {
     pub motion: Motion,
     /// The node that moves.
     pub part: Handle<Node>,
+    /// A node that the part turns about. Unassigned, that is the part's own origin.
+    pub pivot: Handle<Node>,
     /// A node that stays still while the part moves. Hands are measured against it.
     pub base: Handle<Node>,
     /// In the part's own space.
@@ -215,7 +217,8 @@ impl Holdable {
             y.cross(&z) * axis.x + z.cross(&x) * axis.y + x.cross(&y) * axis.z
         };
         Geometry {
-            pivot: pose(graph, self.part) * Point3::origin(),
+            pivot: pose(graph, if self.pivot.is_some() { self.pivot } else { self.part })
+                * Point3::origin(),
             axis: UnitVector3::try_new(world_axis, 0.0).unwrap_or(Vector3::y_axis()),
             handle: self.handle_position(graph),
         }

@@ -4,7 +4,11 @@
 //! mechanism does nothing in `on_update`. It sends itself a message, passes that on a number of
 //! times set by its phase, and runs when it arrives: after everything that it depends on.
 
-use super::{Grip, Holdable, Inputs, Signal, Step, prelude::*, signal::Connect};
+use super::{
+    Grip, Holdable, Inputs, Preview, Review, Signal, Sketch, Step,
+    prelude::*,
+    signal::{Connect, find_input},
+};
 use crate::{Claim, Feedback, Footing, Intent};
 
 /// A loop of wires gets this many runs of each script in a step, and goes on in the next.
@@ -29,12 +33,20 @@ pub trait Mechanism: ComponentProvider + Sized {
     const PHASE: Phase = Phase::Mechanics;
     /// The names of its inputs. A wire that names none goes to the first.
     const INPUTS: &[&str] = &[];
+    /// Whether it [hears](Self::hear) a [`Preview`].
+    const PREVIEWS: bool = false;
 
     /// Says what is wrong with its set-up, and the remedy. It is asked before every run. A
     /// mechanism that fails logs that once and switches itself off.
     fn check(&self, _graph: &Graph, _node: Handle<Node>) -> Result<(), String> {
         Ok(())
     }
+
+    /// Adds to a review whatever does not switch it off. It is asked only if it passes its check.
+    fn advise(&self, _review: &mut Review) {}
+
+    /// Draws what it will do, for an editor. It has not started, and its settings may make no sense.
+    fn draw(&self, _graph: &Graph, _node: Handle<Node>, _sketch: &mut Sketch) {}
 
     /// Sets up its run-time state. Other scripts may not have started yet.
     fn start(&mut self, _step: &mut Step) {}
@@ -110,6 +122,9 @@ impl Driver {
         dispatcher.subscribe_to::<Intent>(node);
         dispatcher.subscribe_to::<Claim>(node);
         dispatcher.subscribe_to::<Footing>(node);
+        if M::PREVIEWS {
+            dispatcher.subscribe_to::<Preview>(node);
+        }
         let step = &mut Step::of(ctx);
         if self.passes_check(script, step) {
             script.start(step);
@@ -174,24 +189,19 @@ impl Driver {
         value: Option<f32>,
         step: &Step,
     ) -> bool {
-        let input = M::INPUTS
-            .iter()
-            .find(|input| name.trim().is_empty() || input.eq_ignore_ascii_case(name.trim()));
-        if let Some(input) = input {
-            self.inputs.record(source, input, value, self.is_first_step);
-        } else if !self.refused_inputs.iter().any(|refused| refused == name) {
-            self.refused_inputs.push(name.to_owned());
-            let source = step.graph.try_get_node(source).map_or("", |node| node.name());
-            let problem = match M::INPUTS {
-                [] => format!("it takes no signals. Remove the wire from '{source}'."),
-                inputs => format!(
-                    "it has no input '{name}'. On the wire from '{source}', use one of: {}.",
-                    inputs.join(", ")
-                ),
-            };
-            step.warn(M::NAME, &problem);
+        match find_input(M::INPUTS, name) {
+            Ok(input) => {
+                self.inputs.record(source, input, value, self.is_first_step);
+                return true;
+            }
+            Err(_) if self.refused_inputs.iter().any(|refused| refused == name) => {}
+            Err(problem) => {
+                self.refused_inputs.push(name.to_owned());
+                let source = step.graph.try_get_node(source).map_or("", |node| node.name());
+                step.warn(M::NAME, &format!("it {problem} on the wire from '{source}'."));
+            }
         }
-        input.is_some()
+        false
     }
 
     fn schedule<M: Mechanism>(&mut self, script: usize, step: &Step) {
@@ -271,6 +281,10 @@ macro_rules! mechanism {
             #[visit(skip)]
             #[reflect(hidden)]
             driver: Option<Box<$crate::Driver>>,
+            #[component(include)]
+            #[visit(skip)]
+            #[reflect(hidden)]
+            outlined: $crate::Outlined,
         }
 
         impl Default for $name {
@@ -280,6 +294,7 @@ macro_rules! mechanism {
                     $($($saved: Default::default(),)*)?
                     $($($runtime: Default::default(),)*)?
                     driver: None,
+                    outlined: $crate::Outlined::new::<Self>(),
                 }
             }
         }

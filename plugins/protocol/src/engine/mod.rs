@@ -8,7 +8,9 @@ mod grasp;
 mod holdable;
 mod inputs;
 mod mechanism;
+mod outline;
 mod signal;
+mod sketch;
 mod step;
 
 pub use carry::{CARRIED, Carry, is_carrier, make_carrier};
@@ -21,7 +23,9 @@ pub use inputs::{Inputs, is_on};
 #[doc(hidden)]
 pub use mechanism::Driver;
 pub use mechanism::{Mechanism, Phase, require, require_part};
+pub use outline::{Outline, Outlined, Output, Preview, Review};
 pub use signal::{Outlet, Signal, Wire};
+pub use sketch::{Dial, Ink, Sketch, Track};
 pub use step::Step;
 
 use crate::{Claim, Feedback, Footing, Intent};

@@ -1,11 +1,10 @@
 //! Signals, and the wires that carry them out of a source.
 
-use super::{Step, prelude::*};
+use super::{Outlined, Step, prelude::*};
 use fyrox::script::ScriptMessageSender;
 
 /// A script message with a source's new value. A source sends one at the start, and on each change.
 #[derive(Clone, Debug, ScriptMessagePayload)]
-
 pub struct Signal {
     /// The node that sent it.
     pub source: Handle<Node>,
@@ -44,7 +43,39 @@ pub struct Wire {
     pub input: String,
 }
 
+/// The one of `inputs` that a wire's `name` means. The error is a cause and the start of a remedy.
+pub(crate) fn find_input(inputs: &[&'static str], name: &str) -> Result<&'static str, String> {
+    let is_meant = |input: &&str| name.trim().is_empty() || input.eq_ignore_ascii_case(name.trim());
+    inputs.iter().copied().find(is_meant).ok_or_else(|| match inputs {
+        [] => "takes no signals. Choose another target".into(),
+        _ => format!("has no input '{name}'. Use one of: {}", inputs.join(", ")),
+    })
+}
+
 impl Wire {
+    /// Says why nothing will get what is sent down it, in words that follow "wire 2".
+    pub fn check(&self, graph: &Graph) -> Result<(), String> {
+        let target = self.scripted_target(graph)?;
+        // A script that is not Fulcrum's may take anything.
+        let refusals = target.scripts().map(|script| {
+            let inputs = Outlined::of(script)?.inputs();
+            find_input(inputs, &self.input).err()
+        });
+        match refusals.collect::<Option<Vec<_>>>().as_deref() {
+            Some([problem, ..]) => Err(format!("goes to '{}', which {problem}.", target.name())),
+            _ => Ok(()),
+        }
+    }
+
+    fn scripted_target<'a>(&self, graph: &'a Graph) -> Result<&'a Node, String> {
+        let fault = match graph.try_get_node(self.target) {
+            Ok(target) if target.script_count() > 0 => return Ok(target),
+            Ok(target) => format!("goes to '{}', which has no script", target.name()),
+            Err(_) => "has no target, or its target was deleted".into(),
+        };
+        Err(format!("{fault}. Point it at a node that takes signals, or remove it."))
+    }
+
     /// Sends `value` down this wire, from the node `source`.
     pub fn send(&self, sender: &ScriptMessageSender, source: Handle<Node>, value: f32) {
         sender.send_to_target(
@@ -80,22 +111,14 @@ impl Outlet {
             return;
         }
         for (index, wire) in wires.iter().enumerate() {
-            let fault = match step.graph.try_get_node(wire.target) {
-                Ok(target) if target.script_count() > 0 => {
-                    wire.send(step.sender, step.node, value);
-                    continue;
+            match wire.scripted_target(step.graph) {
+                Ok(_) => wire.send(step.sender, step.node, value),
+                Err(_) if self.broken.contains(&index) => {}
+                Err(fault) => {
+                    self.broken.push(index);
+                    step.warn("Wire from", &format!("wire {index} {fault}"));
                 }
-                _ if self.broken.contains(&index) => continue,
-                Ok(target) => format!("goes to '{}', which has no script", target.name()),
-                Err(_) => "has no target, or its target was deleted".into(),
-            };
-            self.broken.push(index);
-            step.warn(
-                "Wire from",
-                &format!(
-                    "wire {index} {fault}. Point it at a node that takes signals, or remove it."
-                ),
-            );
+            }
         }
     }
 }

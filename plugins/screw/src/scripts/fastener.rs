@@ -4,7 +4,8 @@ use super::{Screw, about_z, twist_on};
 use crate::{Felt, Helix};
 use fulcrum_bodies::{is_below, pose, set_pose};
 use fulcrum_protocol::{
-    Carry, Dock, Fit, Holdable, Inputs, Mechanism, Motion, Step, mechanism, prelude::*, require,
+    Carry, Dock, Fit, Holdable, Ink, Inputs, Mechanism, Motion, Sketch, Step, mechanism,
+    prelude::*, require,
 };
 use fulcrum_turning::Turning;
 use fyrox::scene::sound::Sound;
@@ -56,7 +57,7 @@ mechanism! {
         /// A node below it, where a hand takes it. For a hex head it is on the axis, and a wrench fits there.
         handle: Handle<Node> = Handle::NONE,
         /// Metres from the handle within which a hand takes it.
-        #[reflect(min_value = 0.01, max_value = 1.0, step = 0.01)]
+        #[reflect(display_name = "Reach (m)", min_value = 0.01, max_value = 1.0, step = 0.01)]
         reach: f32 = 0.09,
         /// A word for it that sockets can ask for. Only a hole's own kind of fastener goes into it.
         kind: String = "screw".into(),
@@ -202,6 +203,17 @@ impl Mechanism for Fastener {
             self.hole.is_some() || graph.try_get_script_of::<Screw>(*self.screw).is_ok(),
             "it has no thread. Assign the node of a Screw script.",
         )
+    }
+
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        if let Ok(handle) = graph.try_get_node(*self.handle) {
+            sketch.circle(
+                Ink::Grip,
+                handle.global_position().into(),
+                pose(graph, node) * Vector3::z(),
+                *self.reach,
+            );
+        }
     }
 
     fn start(&mut self, step: &mut Step) {

@@ -21,10 +21,10 @@ mechanism! {
         /// The rigid body that comes off. In place, it has this node's pose.
         part: Handle<Node> = Handle::NONE,
         /// Metres from the body's origin within which a hand takes it.
-        #[reflect(min_value = 0.01, max_value = 2.0, step = 0.05)]
+        #[reflect(display_name = "Reach (m)", min_value = 0.01, max_value = 2.0, step = 0.05)]
         reach: f32 = 0.3,
         /// Metres from its place within which it goes back on when it is let go.
-        #[reflect(min_value = 0.01, max_value = 1.0, step = 0.05)]
+        #[reflect(display_name = "Offer Distance (m)", min_value = 0.01, max_value = 1.0, step = 0.05)]
         offer_distance: f32 = 0.15,
         /// Played when it comes off or goes on.
         sound: Handle<Sound> = Handle::NONE,

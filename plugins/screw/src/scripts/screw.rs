@@ -1,7 +1,11 @@
 //! A threaded hole, with the state of whatever is screwed into it.
 
 use crate::{Helix, Thread};
-use fulcrum_protocol::{Dock, Inputs, Mechanism, Outlet, Phase, Step, Wire, mechanism, prelude::*};
+use fulcrum_bodies::{bounds, pose};
+use fulcrum_protocol::{
+    Dock, Ink, Inputs, Mechanism, Outlet, Phase, Preview, Review, Sketch, Step, Wire, mechanism,
+    prelude::*,
+};
 use strum_macros::{AsRefStr, EnumString, VariantNames};
 
 /// An ISO metric coarse thread.
@@ -66,29 +70,29 @@ mechanism! {
         /// An ISO coarse thread, which sets the pitch. With Custom, the pitch below is used.
         size: Size = Size::Custom,
         /// Metres of travel in one turn, if the size is Custom.
-        #[reflect(min_value = 0.0001, max_value = 0.2, step = 0.00025, precision = 5)]
+        #[reflect(display_name = "Pitch (m)", min_value = 0.0001, max_value = 0.2, step = 0.00025, precision = 5)]
         pitch: f32 = 0.004,
         /// Turns from the first thread to seated. More than 5 is tiring with tracked hands.
-        #[reflect(min_value = 0.1, max_value = 1000.0, step = 0.5)]
+        #[reflect(display_name = "Turns", min_value = 0.1, max_value = 1000.0, step = 0.5)]
         turns: f32 = 5.0,
         /// Turns that it is already in when the level starts.
-        #[reflect(min_value = 0.0, max_value = 1000.0, step = 0.5)]
+        #[reflect(display_name = "Start (turns)", min_value = 0.0, max_value = 1000.0, step = 0.5)]
         start: f32 = 0.0,
         /// How tight it starts, from 0 to 1. Above 0 it starts seated, whatever Start says.
-        #[reflect(min_value = 0.0, max_value = 1.0, step = 0.1)]
+        #[reflect(display_name = "Start Tightness (0 to 1)", min_value = 0.0, max_value = 1.0, step = 0.1)]
         start_tightness: f32 = 0.0,
         /// Degrees from seated to fully tight.
-        #[reflect(min_value = 0.0, max_value = 720.0, step = 15.0)]
+        #[reflect(display_name = "Tightening (°)", min_value = 0.0, max_value = 720.0, step = 15.0)]
         tightening: f32 = 90.0,
         /// Whether it goes in anticlockwise, seen from the head.
         left_handed: bool = false,
         /// Whether it stops at the first thread instead of coming free.
         captive: bool = false,
         /// Metres by which an offered screw may miss the hole and still go in.
-        #[reflect(min_value = 0.001, max_value = 0.2, step = 0.005)]
+        #[reflect(display_name = "Offer Distance (m)", min_value = 0.001, max_value = 0.2, step = 0.005)]
         offer_distance: f32 = 0.025,
         /// Degrees by which an offered screw may be askew and still go in.
-        #[reflect(min_value = 1.0, max_value = 90.0, step = 5.0)]
+        #[reflect(display_name = "Offer Angle (°)", min_value = 1.0, max_value = 90.0, step = 5.0)]
         offer_angle: f32 = 25.0,
     }
     saved {
@@ -154,9 +158,57 @@ impl Mechanism for Screw {
     const NAME: &str = "Screw";
     // After its fastener, so that a hole that starts full is never reported empty.
     const PHASE: Phase = Phase::Following;
+    const PREVIEWS: bool = true;
 
     fn check(&self, _: &Graph, _: Handle<Node>) -> Result<(), String> {
         self.thread().check()
+    }
+
+    fn advise(&self, review: &mut Review) {
+        let (size, pitch) = (self.size.as_ref(), *self.pitch);
+        if self.size.pitch().is_some_and(|set| set != pitch) && pitch != *Self::default().pitch {
+            review.warnings.push(format!(
+                "its pitch ({pitch}) is not used, since {size} has its own. Set its size to Custom."
+            ));
+        }
+        if *self.start > *self.turns {
+            review.warnings.push(format!(
+                "start ({}) is above turns ({}), so it starts seated. Lower it.",
+                *self.start, *self.turns
+            ));
+        }
+    }
+
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        let (hole, thread) = (pose(graph, node), self.thread());
+        let [low, high] = bounds(graph, node, &hole.inverse().to_homogeneous()).unwrap_or_default();
+        let (radius, travel) =
+            ((high - low).xy().max().max(0.04) * 0.6, thread.pitch * thread.turns);
+        // Drawn where the head goes, since the thread itself is out of sight.
+        let on_axis = |depth: f32| hole * Point3::new(0.0, 0.0, low.z + depth);
+        sketch.arrow(Ink::Guide, on_axis(-2.0 * radius), on_axis(travel), radius * 0.3);
+        for depth in [0.0, travel] {
+            sketch.circle(Ink::Limit, on_axis(depth), hole * Vector3::z(), radius);
+        }
+        let turns = thread.turns.clamp(0.0, 40.0);
+        let helix = (0..=(turns * 24.0) as u32).map(|step| {
+            let (sin, cos) =
+                (step as f32 / 24.0 * std::f32::consts::TAU * thread.inward() as f32).sin_cos();
+            on_axis(travel * step as f32 / 24.0 / turns)
+                + hole * Vector3::new(cos, sin, 0.0) * radius
+        });
+        sketch.line(Ink::Guide, helix);
+    }
+
+    fn hear(&mut self, message: &dyn ScriptMessagePayload, step: &mut Step) -> bool {
+        let (Some(Preview(share)), Some(fastener)) = (message.downcast_ref(), self.fastener())
+        else {
+            return false;
+        };
+        let tight = f64::from(*self.turns) * 360.0 + f64::from(*self.tightening);
+        self.hold(fastener, Helix::at(tight * f64::from(*share), &self.thread()));
+        step.wake(fastener);
+        true
     }
 
     fn start(&mut self, step: &mut Step) {

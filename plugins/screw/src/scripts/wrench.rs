@@ -26,7 +26,7 @@ mechanism! {
         /// A node below it, where a hand takes it.
         handle: Handle<Node> = Handle::NONE,
         /// Metres from the handle within which a hand takes it.
-        #[reflect(min_value = 0.01, max_value = 1.0, step = 0.01)]
+        #[reflect(display_name = "Reach (m)", min_value = 0.01, max_value = 1.0, step = 0.01)]
         reach: f32 = 0.12,
         /// A node that is swung to one side or the other, to show which way a ratchet drives.
         switch: Handle<Node> = Handle::NONE,

@@ -21,7 +21,7 @@ mechanism! {
         /// Its colour when it is on.
         color: Color = Color::opaque(70, 255, 110),
         /// The intensity of its lights at a signal of 1.
-        #[reflect(min_value = 0.0, max_value = 50.0, step = 0.1)]
+        #[reflect(display_name = "Intensity (×)", min_value = 0.0, max_value = 50.0, step = 0.1)]
         intensity: f32 = 1.0,
     }
     runtime {
@@ -86,7 +86,7 @@ mechanism! {
         /// If set, it loops, as loudly as the signal says. Otherwise it plays once each time the signal switches on.
         loops: bool = false,
         /// The sound's gain at a signal of 1.
-        #[reflect(min_value = 0.0, max_value = 4.0, step = 0.1)]
+        #[reflect(display_name = "Volume (×)", min_value = 0.0, max_value = 4.0, step = 0.1)]
         volume: f32 = 1.0,
     }
 }

@@ -67,10 +67,10 @@ mechanism! {
         /// What it drives.
         targets: Vec<Wire> = Vec::new(),
         /// It switches on when its input reaches this.
-        #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
+        #[reflect(display_name = "On (0 to 1)", min_value = 0.0, max_value = 1.0, step = 0.05)]
         on: f32 = 0.6,
         /// It switches off when its input falls to this. Too close to On, and a shaky hand flickers it.
-        #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
+        #[reflect(display_name = "Off (0 to 1)", min_value = 0.0, max_value = 1.0, step = 0.05)]
         off: f32 = 0.4,
     }
     saved {
@@ -111,16 +111,16 @@ mechanism! {
         /// What it drives.
         targets: Vec<Wire> = Vec::new(),
         /// The input that gives To Start.
-        #[reflect(step = 0.05)]
+        #[reflect(display_name = "From Start (signal)", min_value = -1000.0, max_value = 1000.0, step = 0.05)]
         from_start: f32 = 0.0,
         /// The input that gives To End.
-        #[reflect(step = 0.05)]
+        #[reflect(display_name = "From End (signal)", min_value = -1000.0, max_value = 1000.0, step = 0.05)]
         from_end: f32 = 1.0,
         /// The output at From Start. Make it the higher one to reverse the signal.
-        #[reflect(step = 0.05)]
+        #[reflect(display_name = "To Start (signal)", min_value = -1000.0, max_value = 1000.0, step = 0.05)]
         to_start: f32 = 0.0,
         /// The output at From End.
-        #[reflect(step = 0.05)]
+        #[reflect(display_name = "To End (signal)", min_value = -1000.0, max_value = 1000.0, step = 0.05)]
         to_end: f32 = 1.0,
     }
     runtime {

@@ -15,10 +15,10 @@ mechanism! {
         /// What it drives.
         targets: Vec<Wire> = Vec::new(),
         /// Metres a second. A slower thing does not count.
-        #[reflect(min_value = 0.0, max_value = 50.0, step = 0.5)]
+        #[reflect(display_name = "Speed (m/s)", min_value = 0.0, max_value = 50.0, step = 0.5)]
         speed: f32 = 1.5,
         /// Seconds that its signal stays on for.
-        #[reflect(min_value = 0.0, max_value = 60.0, step = 0.1)]
+        #[reflect(display_name = "Seconds", min_value = 0.0, max_value = 60.0, step = 0.1)]
         seconds: f32 = 0.5,
         /// Played when it is hit.
         sound: Handle<Sound> = Handle::NONE,

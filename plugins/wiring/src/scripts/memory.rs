@@ -52,7 +52,7 @@ mechanism! {
         /// What it drives. They get 0 until the first value comes through.
         targets: Vec<Wire> = Vec::new(),
         /// Seconds from input to output.
-        #[reflect(min_value = 0.0, max_value = 3600.0, step = 0.1)]
+        #[reflect(display_name = "Seconds", min_value = 0.0, max_value = 3600.0, step = 0.1)]
         seconds: f32 = 1.0,
     }
     saved {

@@ -1,9 +1,12 @@
 //! Targets that move a node.
 
 use super::VALUE;
-use fulcrum_bodies::{drawn_pose, local_pose, parent_transform, rigid_part, set_local_pose};
+use fulcrum_bodies::{
+    bounds, drawn_pose, local_pose, parent_transform, rigid_part, set_local_pose,
+};
 use fulcrum_protocol::{
-    Inputs, Mechanism, Phase, Step, approach, mechanism, prelude::*, require, require_part,
+    Ink, Inputs, Mechanism, Phase, Sketch, Step, approach, mechanism, prelude::*, require,
+    require_part,
 };
 
 mechanism! {
@@ -14,15 +17,16 @@ mechanism! {
         /// The node that moves. Unassigned, it is this node. Make it a rigid body, so that it pushes things.
         part: Handle<Node> = Handle::NONE,
         /// Where it is at 1, in metres in its own space.
-        #[reflect(step = 0.1)]
+        #[reflect(display_name = "Slide (m)", min_value = -1000.0, max_value = 1000.0, step = 0.1)]
         slide: Vector3<f32> = Vector3::new(0.0, 2.0, 0.0),
         /// Degrees that it has swung by at 1, about its own origin.
-        #[reflect(step = 5.0, precision = 1)]
+        #[reflect(display_name = "Swing (°)", min_value = -36000.0, max_value = 36000.0, step = 5.0, precision = 1)]
         swing: f32 = 0.0,
         /// What it swings about, in its own space.
+        #[reflect(display_name = "Axis (direction)", min_value = -1.0, max_value = 1.0)]
         axis: Vector3<f32> = Vector3::y(),
         /// The least time, in seconds, from one end to the other. Near 0, it flings what it pushes.
-        #[reflect(min_value = 0.0, max_value = 600.0, step = 0.1)]
+        #[reflect(display_name = "Seconds", min_value = 0.0, max_value = 600.0, step = 0.1)]
         seconds: f32 = 0.5,
     }
     saved {
@@ -43,6 +47,12 @@ impl Mover {
     pub fn position(&self) -> f32 {
         self.position.unwrap_or(0.0)
     }
+
+    /// The part's pose at `position`, in the space of its pose at 0.
+    fn motion(&self, position: f32) -> Isometry3<f32> {
+        let axis = self.axis.try_normalize(0.0).unwrap_or_default();
+        Isometry3::new(*self.slide * position, axis * (*self.swing * position).to_radians())
+    }
 }
 
 impl Mechanism for Mover {
@@ -60,6 +70,23 @@ impl Mechanism for Mover {
             *self.swing == 0.0 || self.axis.norm().is_normal(),
             "its axis has no length. Set one, such as (0, 1, 0).",
         )
+    }
+
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        let part = if self.part.is_some() { *self.part } else { node };
+        let now = parent_transform(graph, part) * local_pose(graph, part).to_homogeneous();
+        let corners = now.try_inverse().and_then(|to_part| bounds(graph, part, &to_part));
+        let corners = corners.unwrap_or([-0.1, 0.1].map(Vector3::repeat));
+        let at = |position| {
+            now * self.motion(self.position()).inv_mul(&self.motion(position)).to_homogeneous()
+        };
+        sketch.cuboid(Ink::Guide, &at(0.0), corners);
+        sketch.cuboid(Ink::Limit, &at(1.0), corners);
+        let middle = |step: u8| {
+            at(f32::from(step) / 12.0).transform_point(&corners[0].lerp(&corners[1], 0.5).into())
+        };
+        sketch.line(Ink::Guide, (0..12).map(middle));
+        sketch.arrow(Ink::Guide, middle(11), middle(12), 0.15);
     }
 
     fn start(&mut self, step: &mut Step) {
@@ -91,16 +118,16 @@ impl Mechanism for Mover {
         self.position = Some(position);
 
         let part = step.or_own(*self.part);
+        let motion = self.motion(position);
         let place =
-            self.rest_position.unwrap_or_default() + self.rest_rotation * *self.slide * position;
-        let swing = self.axis.try_normalize(0.0).unwrap_or_default()
-            * (*self.swing * position).to_radians();
-        let rotation = self.rest_rotation * UnitQuaternion::from_scaled_axis(swing);
+            self.rest_position.unwrap_or_default() + self.rest_rotation * motion.translation.vector;
+        let rotation = self.rest_rotation * motion.rotation;
+        let has_physics = *step.graph.physics.enabled;
         let (parent, parent_now) =
             (parent_transform(step.graph, part), drawn_pose(step.graph, step.graph[part].parent()));
         match step.graph.try_get_mut_of_type::<RigidBody>(part) {
             // Physics moves it there in this step, and so knows its velocity.
-            Ok(body) if !is_start => {
+            Ok(body) if !is_start && has_physics => {
                 let scaled = rigid_part(&parent)
                     .inverse_transform_point(&parent.transform_point(&place.into()));
                 body.set_next_kinematic_position(
@@ -121,15 +148,16 @@ mechanism! {
         /// The needle, which turns about its own origin. Unassigned, it is this node.
         part: Handle<Node> = Handle::NONE,
         /// What the needle turns about, in its own space.
+        #[reflect(display_name = "Axis (direction)", min_value = -1.0, max_value = 1.0)]
         axis: Vector3<f32> = Vector3::z(),
         /// Degrees from the needle's pose in the editor, at 0.
-        #[reflect(step = 5.0, precision = 1)]
+        #[reflect(display_name = "From (°)", min_value = -36000.0, max_value = 36000.0, step = 5.0, precision = 1)]
         from: f32 = -120.0,
         /// Degrees from the needle's pose in the editor, at 1.
-        #[reflect(step = 5.0, precision = 1)]
+        #[reflect(display_name = "To (°)", min_value = -36000.0, max_value = 36000.0, step = 5.0, precision = 1)]
         to: f32 = 120.0,
         /// Seconds by which the needle trails its signal.
-        #[reflect(min_value = 0.0, max_value = 10.0, step = 0.05)]
+        #[reflect(display_name = "Lag (s)", min_value = 0.0, max_value = 10.0, step = 0.05)]
         lag: f32 = 0.15,
     }
     saved {

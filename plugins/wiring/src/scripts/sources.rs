@@ -2,8 +2,8 @@
 
 use fulcrum_bodies::{Shape, local_pose, pose, set_local_pose, sweep};
 use fulcrum_protocol::{
-    Holdable, Inputs, Mechanism, Motion, Outlet, Step, Wire, is_carrier, mechanism, prelude::*,
-    require, require_part,
+    Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Sketch, Step, Wire, is_carrier, mechanism,
+    prelude::*, require, require_part,
 };
 use fyrox::scene::{collider::Collider, sound::Sound};
 use strum_macros::{AsRefStr, EnumString, VariantNames};
@@ -20,9 +20,10 @@ mechanism! {
         /// The cap, which moves. Unassigned, it is this node.
         part: Handle<Node> = Handle::NONE,
         /// How far the cap goes in, in metres in its own space.
+        #[reflect(display_name = "Travel (m)", min_value = -1000.0, max_value = 1000.0)]
         travel: Vector3<f32> = Vector3::new(0.0, 0.0, 0.012),
         /// Metres from the cap within which a hand presses it. Too large, and a passing hand does.
-        #[reflect(min_value = 0.01, max_value = 0.5, step = 0.01)]
+        #[reflect(display_name = "Reach (m)", min_value = 0.01, max_value = 0.5, step = 0.01)]
         reach: f32 = 0.07,
         /// Played when it is pressed.
         click_sound: Handle<Sound> = Handle::NONE,
@@ -113,7 +114,7 @@ mechanism! {
         /// What it drives.
         targets: Vec<Wire> = Vec::new(),
         /// The box's full sizes in metres, before the node's scale.
-        #[reflect(min_value = 0.01, step = 0.1)]
+        #[reflect(display_name = "Size (m)", min_value = 0.01, max_value = 1000.0, step = 0.1)]
         size: Vector3<f32> = Vector3::new(2.0, 2.0, 2.0),
         /// Whether it notices the player, loose things, or both.
         watch: Watch = Watch::Player,
@@ -148,6 +149,14 @@ impl Mechanism for Zone {
             self.size.iter().all(|size| *size > 0.0 && *size < 1e6),
             "a side of its size is not above 0. Give it a volume.",
         )
+    }
+
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        sketch.cuboid(
+            Ink::Guide,
+            &graph[node].global_transform(),
+            [-0.5, 0.5].map(|half| *self.size * half),
+        );
     }
 
     fn start(&mut self, step: &mut Step) {

@@ -65,10 +65,7 @@ impl PathFollower {
         );
         self.journey.plan(step.graph, path, &mut self.log, &driving, centre, *self.joins_anywhere);
         if self.journey.route.is_none() {
-            self.warn_once(
-                step,
-                "its path has fewer than two places. Add waypoints to it, as its children.",
-            );
+            self.warn_once(step, &format!("its path {}", crate::scripts::path::SHORT));
         }
         self.room = (self.room.0 - speed * step.seconds, self.room.1 - step.seconds);
         if self.room.1 <= 0.0 {

@@ -1,0 +1,258 @@
+//! The Fulcrum group of the Create menu.
+
+use crate::{
+    catalogue::{self, LOGIC, PREFABS, TEMPLATE},
+    commands::{add, commit, select},
+    convert::{self, Role},
+    level::{Level, graph_mut, ground_at},
+    waypoints,
+};
+use fulcrum_bodies::{bounds, set_pose};
+use fulcrum_path_follower::{Path as Route, PathFollower};
+use fulcrum_protocol::{Holdable, prelude::*};
+use fyrox::{
+    core::{algebra::Matrix4, futures::executor::block_on, log::Log, uuid::Uuid},
+    gui::{
+        menu::{MenuItem, MenuItemMessage},
+        message::UiMessage,
+    },
+    resource::model::{Model, ModelResourceExtension},
+    scene::{SceneLoader, base::BaseBuilder, pivot::PivotBuilder},
+};
+use fyroxed_base::{
+    Editor, Message, menu::create_menu_item, plugin::EditorPlugin, scene::GameScene,
+};
+use std::{
+    error::Error,
+    path::{Path, PathBuf},
+};
+
+/// The game reads this from beside its executable, and Export copies it there.
+const START_LEVEL: &str = "data/start_level.txt";
+pub const NO_LEVEL: &str = "open a level first";
+
+pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+#[derive(Clone)]
+enum Choice {
+    NewLevel,
+    StartHere,
+    Prefab(PathBuf),
+    Logic(catalogue::Logic),
+    Convert(Role),
+}
+
+#[derive(Default)]
+pub struct CreateMenu {
+    items: Vec<(Handle<MenuItem>, Choice)>,
+    /// Whether the next scene to be shown is a new one from the template.
+    is_starting: bool,
+}
+
+impl EditorPlugin for CreateMenu {
+    fn on_start(&mut self, editor: &mut Editor) {
+        let prefab = |file: PathBuf| (catalogue::title(&file), Choice::Prefab(file));
+        let mut groups = vec![(
+            "Level",
+            vec![
+                ("New from the template".into(), Choice::NewLevel),
+                ("Start an export on this one".into(), Choice::StartHere),
+            ],
+        )];
+        groups.extend(
+            catalogue::groups()
+                .into_iter()
+                .map(|(group, files)| (group, files.into_iter().map(prefab).collect())),
+        );
+        groups.push(("Logic", LOGIC.map(|logic| (logic.0.into(), Choice::Logic(logic))).into()));
+        groups.push((
+            "Make the selection",
+            Role::ALL.map(|(role, name)| (name.into(), Choice::Convert(role))).into(),
+        ));
+
+        let ui = editor.engine.user_interfaces.first_mut();
+        let mut item =
+            |text: &str, items| create_menu_item(text, Uuid::new_v4(), items, &mut ui.build_ctx());
+        let mut submenus = Vec::new();
+        for (group, choices) in groups {
+            let first = self.items.len();
+            self.items.extend(
+                choices.into_iter().map(|(text, choice)| (item(&text, Vec::new()), choice)),
+            );
+            submenus.push(item(group, self.items[first..].iter().map(|(item, _)| *item).collect()));
+        }
+        let menu = item("Fulcrum", submenus);
+        ui.send(editor.menu.create_entity_menu.menu, MenuItemMessage::AddItem(menu));
+    }
+
+    /// The editor's own first view is along the floor, where nothing can be placed by eye.
+    fn on_scene_changed(&mut self, editor: &mut Editor) {
+        let open = editor.scenes.current_scene_entry_mut().controller.downcast_mut::<GameScene>();
+        if let Some(open) = open.filter(|_| std::mem::take(&mut self.is_starting)) {
+            open.camera_controller.set_pitch(0.5);
+            editor.engine.scenes[open.scene].graph[open.camera_controller.pivot]
+                .set_position_xyz(0.0, 1.8, -1.2);
+        }
+    }
+
+    fn on_ui_message(&mut self, message: &mut UiMessage, editor: &mut Editor) {
+        let Some(MenuItemMessage::Click) = message.data() else { return };
+        let Some((_, choice)) = self.items.iter().find(|(item, _)| message.destination() == *item)
+        else {
+            return;
+        };
+        let outcome = match choice {
+            Choice::NewLevel => new_level(editor).inspect(|()| self.is_starting = true),
+            Choice::StartHere => start_here(editor),
+            Choice::Prefab(file) => place_prefab(editor, file),
+            Choice::Logic(logic) => place_logic(editor, *logic),
+            Choice::Convert(role) => convert::convert(editor, *role),
+        };
+        if let Err(cause) = outcome {
+            complain(editor, &cause);
+        }
+    }
+}
+
+pub fn complain(editor: &Editor, cause: &dyn std::fmt::Display) {
+    let (title, text) = (Some("Fulcrum".into()), Some(format!("That cannot be done: {cause}.")));
+    let message = fyrox::gui::messagebox::MessageBoxMessage::Open { title, text };
+    editor.engine.user_interfaces.first().send(editor.validation_message_box, message);
+}
+
+fn new_level(editor: &mut Editor) -> Outcome {
+    let is_open =
+        |path: &PathBuf| editor.scenes.iter().any(|entry| entry.path.as_ref() == Some(path));
+    let mut names = (1..).map(|number| PathBuf::from(format!("data/levels/level_{number}.rgs")));
+    let path = names.find(|path| !path.exists() && !is_open(path)).unwrap_or_default();
+    let engine = &editor.engine;
+    let io = engine.resource_manager.resource_io();
+    let (scripts, types) =
+        (engine.serialization_context.clone(), engine.dyn_type_constructors.clone());
+    let (loader, _) = block_on(SceneLoader::from_file(
+        TEMPLATE,
+        &*io,
+        scripts,
+        types,
+        engine.resource_manager.clone(),
+    ))
+    .map_err(|cause| format!("{TEMPLATE}: {cause}"))?;
+    std::fs::create_dir_all("data/levels")?;
+    editor.message_sender.send(Message::AddScene { scene: block_on(loader.finish()), path });
+    Ok(())
+}
+
+fn start_here(editor: &mut Editor) -> Outcome {
+    let path = editor.scenes.current_scene_entry_ref().path.as_ref();
+    let path = path
+        .filter(|path| path.is_file() && path.starts_with("data"))
+        .ok_or("save the level in the data folder first")?;
+    std::fs::write(START_LEVEL, path.to_string_lossy().replace('\\', "/") + "\n")?;
+    Log::info(format!("An exported game will start on {}.", path.display()));
+    Ok(())
+}
+
+/// Makes an instance of a prefab, as a child of the graph's root.
+pub fn instantiate(editor: &mut Editor, file: &Path) -> Outcome<Handle<Node>> {
+    let prefab = block_on(editor.engine.resource_manager.request::<Model>(file))
+        .map_err(|cause| format!("{}: {cause}", file.display()))?;
+    let scene = Level::of(editor).ok_or(NO_LEVEL)?.open.scene;
+    Ok(prefab.instantiate(&mut editor.engine.scenes[scene]))
+}
+
+/// On what is in the middle of the view, with its -Z side to the camera, to the nearest quarter turn.
+fn place_in_view(editor: &mut Editor) -> Outcome<Isometry3<f32>> {
+    let level = Level::of(editor).ok_or(NO_LEVEL)?;
+    let middle = level.view_size() / 2.0;
+    let ray = level.ray(middle);
+    let quarter = std::f32::consts::FRAC_PI_2;
+    let heading = (ray.dir.x.atan2(ray.dir.z) / quarter).round() * quarter;
+    let ground = ground_at(editor, middle).filter(|ground| (ground - ray.origin).norm() < 60.0);
+    let ahead = ray.get_point(5.0);
+    Ok(Isometry3::new(
+        ground.unwrap_or(Vector3::new(ahead.x, 0.0, ahead.z)),
+        Vector3::y() * heading,
+    ))
+}
+
+/// `place`, or the nearest place beside it where `node` is clear of the level's mechanisms.
+fn beside_others(level: &Level, node: Handle<Node>, place: Isometry3<f32>) -> Isometry3<f32> {
+    let room = |node, space: &Matrix4<f32>| bounds(level.graph, node, space);
+    let (mechanisms, to_place) =
+        (level.nodes().filter(|node| node.script_count() > 0), place.inverse().to_homogeneous());
+    let taken: Vec<_> = mechanisms.filter_map(|other| room(other.handle(), &to_place)).collect();
+    let Some([low, high]) =
+        room(node, &Matrix4::identity()).filter(|_| level.graph[node].script_count() > 0)
+    else {
+        return place;
+    };
+    let mut shifts =
+        (0..80).map(|step| Vector3::x() * 0.25 * (step / 2 * (1 - step % 2 * 2)) as f32);
+    let is_clear = |shift: &Vector3<f32>| {
+        taken.iter().all(|[from, to]| {
+            !((low + shift).add_scalar(-0.1) < *to && (high + shift).add_scalar(0.1) > *from)
+        })
+    };
+    place * Isometry3::from(shifts.find(is_clear).unwrap_or_default())
+}
+
+/// Names a new node and puts it in the level, in one undo step.
+fn finish(editor: &mut Editor, node: Handle<Node>, name: &str, place: Isometry3<f32>) -> Outcome {
+    let level = Level::of(editor).ok_or(NO_LEVEL)?;
+    let (root, free_name) = (level.root, level.free_name(name));
+    let graph = graph_mut(editor).ok_or(NO_LEVEL)?;
+    graph.link_nodes(node, root);
+    graph[node].set_name(free_name);
+    set_pose(graph, node, place);
+    let steps = vec![add(graph, node), select(node)];
+    commit(editor, format!("Create {name}"), steps);
+    Ok(())
+}
+
+fn place_prefab(editor: &mut Editor, file: &Path) -> Outcome {
+    let mut place = place_in_view(editor)?;
+    let level = Level::of(editor).ok_or(NO_LEVEL)?;
+    let is_path = |node: &Node| node.has_script::<Route>();
+    let path = level.selected(is_path).map(|path| path.handle());
+    let only_path = Some(level.nodes().filter(|node| is_path(node)).collect::<Vec<_>>())
+        .filter(|paths| paths.len() == 1)
+        .map(|paths| paths[0].handle());
+    if file == Path::new(PREFABS).join("waypoint.rgs") {
+        return waypoints::extend(
+            editor,
+            path.or(only_path).ok_or("select the path that it is for")?,
+            place.translation.vector,
+        );
+    }
+    let node = instantiate(editor, file)?;
+    let graph = graph_mut(editor).ok_or(NO_LEVEL)?;
+    graph.update_hierarchical_data_for_descendants(node);
+    let is_loose = graph[node]
+        .cast::<RigidBody>()
+        .is_some_and(|body| body.body_type() == RigidBodyType::Dynamic);
+    if catalogue::is_hung(file) {
+        place.translation.y += 1.2;
+    } else if is_loose && graph[node].try_get_script_component::<Holdable>().is_some() {
+        place.translation.y -=
+            bounds(graph, node, &Matrix4::identity()).map_or(0.0, |[low, _]| low.y);
+    }
+    place = beside_others(&Level::of(editor).ok_or(NO_LEVEL)?, node, place);
+    let graph = graph_mut(editor).ok_or(NO_LEVEL)?;
+    if let Some(path) = path.filter(|_| graph[node].has_script::<PathFollower>()) {
+        place = waypoints::start_of(graph, path).unwrap_or(place);
+        *graph.try_get_script_of_mut::<PathFollower>(node).map_err(|_| NO_LEVEL)?.path = path;
+    } else if is_path(&graph[node]) && graph[node].children().is_empty() {
+        for ahead in [0.0, 6.0] {
+            waypoints::attach(editor, node, Vector3::z() * ahead)?;
+        }
+    }
+    finish(editor, node, &catalogue::title(file), place)
+}
+
+fn place_logic(editor: &mut Editor, (name, add_script): catalogue::Logic) -> Outcome {
+    let place = Isometry3::translation(0.0, 1.0, 0.0) * place_in_view(editor)?;
+    let mut node = PivotBuilder::new(BaseBuilder::new()).build_node();
+    add_script(&mut node);
+    let node = graph_mut(editor).ok_or(NO_LEVEL)?.add_node(node);
+    finish(editor, node, name, place)
+}

@@ -1,0 +1,32 @@
+//! Fulcrum's tools for the stock Fyrox editor: the Create menu's group, gizmos, direct editing, the
+//! preview and the Problems panel.
+//!
+//! ```no_run
+//! # let mut editor = fyroxed_base::Editor::new(None);
+//! fulcrum_editor_tools::add_to(&mut editor);
+//! ```
+//!
+//! The game's own plugins are added as usual. Prefabs are read from `data/prefabs`.
+
+mod catalogue;
+mod commands;
+mod convert;
+mod create;
+mod dials;
+mod gizmos;
+mod level;
+mod panel;
+mod pointer;
+mod preview;
+mod problems;
+mod waypoints;
+mod wiring;
+
+use fyroxed_base::Editor;
+
+/// Adds every tool to `editor`. Call it before the editor runs.
+pub fn add_to(editor: &mut Editor) {
+    editor.add_editor_plugin(create::CreateMenu::default());
+    editor.add_editor_plugin(gizmos::Gizmos::default());
+    editor.add_editor_plugin(panel::Panel::default());
+}

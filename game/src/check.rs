@@ -1,0 +1,67 @@
+//! The `check` command.
+
+use fulcrum_check::{
+    Kind, Problem, Severity, check_assets, check_layout, check_scripts, lost_scripts,
+};
+use fyrox::{
+    core::futures::executor::block_on,
+    engine::{Engine, executor::Executor},
+    scene::Scene,
+};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+/// What is wrong with a level that has just been loaded from `path`, apart from what its scripts say.
+pub(crate) fn level_problems(
+    engine: &Engine,
+    path: &Path,
+    Scene { graph, .. }: &Scene,
+) -> Vec<Problem> {
+    let (resources, root) = (&engine.resource_manager, graph.get_root());
+    let file = block_on(resources.resource_io().load_file(path)).unwrap_or_default();
+    [
+        lost_scripts(&file, graph),
+        check_assets(graph, root, resources),
+        check_layout(graph, root, Kind::of(path)),
+    ]
+    .concat()
+}
+
+fn problems(name: &Path) -> Result<Vec<Problem>, String> {
+    let (mut engine, mut assets) = (Executor::new(None), crate::assets());
+    let path = crate::find_level(&mut assets, name)?;
+    assets.install(&mut engine);
+    crate::add_plugins(&mut engine, &Default::default());
+    let mut level = fulcrum_assets::load_level(&engine, &path)
+        .map_err(|cause| format!("{}: {cause}", name.display()))?;
+    level.graph.update_hierarchical_data();
+    let mut problems = level_problems(&engine, &path, &level);
+    problems.extend(check_scripts(&level.graph, level.graph.get_root(), Kind::of(&path)));
+    problems.sort_by_key(|problem| problem.severity);
+    Ok(problems)
+}
+
+pub(crate) fn run(files: &[PathBuf]) -> ExitCode {
+    let mut worst = 0;
+    for file in files {
+        worst = worst.max(match problems(file) {
+            Ok(problems) => {
+                let mut lines: Vec<_> = problems.iter().map(Problem::to_string).collect();
+                lines.extend(problems.is_empty().then(|| "no problems".into()));
+                // A reader may stop early, as `head` does.
+                let _ = lines
+                    .iter()
+                    .try_for_each(|line| writeln!(std::io::stdout(), "{}: {line}", file.display()));
+                problems.iter().any(|problem| problem.severity == Severity::Error).into()
+            }
+            Err(cause) => {
+                eprintln!("fulcrum: {cause}");
+                2
+            }
+        });
+    }
+    worst.into()
+}
