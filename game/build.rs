@@ -2,7 +2,9 @@
 
 fn main() {
     // Not `data` itself: the editor rewrites its registry there at every start.
-    for folder in ["levels", "models", "prefabs", "shaders", "sounds", "templates", "textures"] {
+    for folder in
+        ["levels", "menus", "models", "prefabs", "shaders", "sounds", "templates", "textures"]
+    {
         println!("cargo::rerun-if-changed=../data/{folder}");
     }
 }

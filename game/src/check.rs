@@ -32,7 +32,7 @@ pub(crate) fn level_problems(
 
 fn problems(name: &Path) -> Result<Vec<Problem>, String> {
     let (mut engine, mut assets) = (Executor::new(None), crate::assets());
-    let path = crate::find_level(&mut assets, name)?;
+    let path = crate::levels::Level::find(&mut assets, name)?.path;
     assets.install(&mut engine);
     crate::add_plugins(&mut engine, &Default::default());
     let mut level = fulcrum_assets::load_level(&engine, &path)

@@ -15,12 +15,15 @@ struct Cli {
 
 #[derive(Args)]
 pub(crate) struct Play {
-    /// A level's .rgs file, or the name of one that comes with the game
+    /// A level's .rgs file, or the name of one that comes with the game. With none, the title menu opens
     pub level: Option<PathBuf>,
     /// Play in a headset, through OpenXR
     #[arg(long)]
     pub vr: bool,
-    /// Print a probe, such as Door.value, after each frame. It can be given several times
+    /// Save the player's input, for a playtest to replay
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Print a probe, such as Door.value, after each frame, or with "menu", each page of the menus. It can be given several times
     #[arg(long, value_name = "PROBE")]
     pub trace: Vec<String>,
     /// The editor's Play button names its level with this
@@ -28,22 +31,36 @@ pub(crate) struct Play {
     pub override_scene: Option<PathBuf>,
 }
 
+#[derive(Args)]
+pub(crate) struct Playtest {
+    /// TOML files, as described in docs/playtests.md, or folders of them. Several run in parallel
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+    /// Print each file's watched probes, as one JSON object a line
+    #[arg(long)]
+    pub trace: bool,
+    /// Show it in a window, at its true speed
+    #[arg(long)]
+    pub watch: bool,
+    /// Trace it, and after each line read one of more input from standard input
+    #[arg(long)]
+    pub steer: bool,
+}
+
 #[derive(Subcommand)]
 enum Command {
     /// Run playtest files with no window. Exits 1 if an expectation fails, and 2 for a bad file
-    Playtest {
-        /// TOML files, as described in docs/playtests.md
-        #[arg(required = true)]
-        files: Vec<PathBuf>,
-        /// Print each file's watched probes, as one JSON object a line
-        #[arg(long)]
-        trace: bool,
-    },
+    Playtest(Playtest),
     /// List the mistakes in levels or prefabs. Exits 1 if there is an error, and 2 for a file that cannot be read
     Check {
         /// .rgs files, or the names of levels that come with the game
         #[arg(required = true)]
         levels: Vec<PathBuf>,
+    },
+    /// Write the game's prefabs, models and sounds into a project's data folder. No file there is replaced
+    Unpack {
+        /// The data folder
+        folder: PathBuf,
     },
     /// Report on the graphics driver, gamepads, OpenXR and the settings file
     Doctor,
@@ -54,7 +71,17 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let flush_log = fulcrum_assets::log_to_stderr();
     match cli.command {
-        Some(Command::Playtest { files, trace }) => crate::playtest::run(&files, trace, &flush_log),
+        Some(Command::Playtest(flags)) => crate::playtest::run(&flags, &flush_log),
+        Some(Command::Unpack { folder }) => match crate::unpack::unpack(&crate::DATA, &folder) {
+            Ok(count) => {
+                println!("{count} files were written into {}.", folder.display());
+                ExitCode::SUCCESS
+            }
+            Err(cause) => {
+                eprintln!("fulcrum: {}: {cause}", folder.display());
+                ExitCode::FAILURE
+            }
+        },
         Some(Command::Check { levels }) => crate::check::run(&levels),
         Some(Command::Doctor) => crate::doctor::run(),
         None => crate::play::run(cli.play, flush_log).unwrap_or_else(|cause| {

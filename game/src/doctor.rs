@@ -1,6 +1,6 @@
 //! The `doctor` command: what this machine has, with advice where something is wrong.
 
-use crate::play::{settings_path, windowed};
+use crate::{store, window};
 use fulcrum_input::{PadReport, Settings};
 use fulcrum_protocol::prelude::*;
 use fulcrum_xr::Runtime;
@@ -28,7 +28,7 @@ pub(crate) fn run() -> ExitCode {
             .and_then(|runtime| runtime.describe())
             .unwrap_or_else(|cause| cause.to_string())
     );
-    if let Some(path) = settings_path() {
+    if let Some(path) = store::folder().map(|folder| folder.join("settings.toml")) {
         match Settings::load(&path) {
             Ok(_) if path.exists() => println!("Settings: {}", path.display()),
             Ok(_) => println!("Settings: the defaults. To change them, create {}", path.display()),
@@ -50,7 +50,8 @@ fn describe(pad: &PadReport) -> String {
 }
 
 fn graphics() -> Result<String, String> {
-    let mut executor = windowed(WindowAttributes::default().with_visible(false), false)?;
+    let mut executor =
+        window::with_attributes(WindowAttributes::default().with_visible(false), false)?;
     crate::assets().install(&mut executor);
     let (report, driver) = channel();
     executor.add_plugin(DriverPlugin { report });

@@ -2,9 +2,17 @@
 
 mod check;
 mod cli;
+mod display;
 mod doctor;
+mod game;
+mod levels;
+mod menu;
 mod play;
 mod playtest;
+mod stage;
+mod store;
+mod unpack;
+mod window;
 
 pub use cli::main;
 
@@ -12,23 +20,12 @@ use fulcrum_assets::Assets;
 use fulcrum_input::{Input, InputPlugin};
 use fyrox::{engine::executor::Executor, plugin::Plugin};
 use include_dir::{Dir, include_dir};
-use std::path::{Path, PathBuf};
 
 static DATA: Dir = include_dir!("$CARGO_MANIFEST_DIR/../data");
 
 /// The data that is built into the game.
 pub fn assets() -> Assets {
     Assets::new(&DATA)
-}
-
-/// The engine's path for a level's file, or for the name of one that is built in.
-fn find_level(assets: &mut Assets, name: &Path) -> Result<PathBuf, String> {
-    let shipped = Path::new("data/levels").join(name).with_extension("rgs");
-    let found = assets.find(Path::new(""), name).or_else(|| assets.find(Path::new(""), &shipped));
-    found.ok_or_else(|| {
-        let known = assets.built_in_names("data/levels", "rgs").join(", ");
-        format!("there is no level '{}'. Give a .rgs file, or one of: {known}.", name.display())
-    })
 }
 
 /// Something that plugins are added to: the executor, or the editor.
@@ -55,4 +52,5 @@ pub fn add_plugins(host: &mut impl Host, input: &Input) {
     host.add(fulcrum_path_follower::PathFollowerPlugin);
     host.add(fulcrum_deformer::DeformerPlugin);
     host.add(fulcrum_wiring::WiringPlugin);
+    host.add(fulcrum_mission::MissionPlugin::new(input.clone()));
 }

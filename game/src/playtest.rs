@@ -1,35 +1,139 @@
 //! The `playtest` command.
 
-use std::{io::Write, path::PathBuf, process::ExitCode};
+use crate::cli::Playtest;
+use fulcrum_playtest::Options;
+use fyrox::walkdir::WalkDir;
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::{Command, ExitCode},
+    sync::Mutex,
+    time::Instant,
+};
 
-pub(crate) fn run(files: &[PathBuf], is_traced: bool, flush_log: &dyn Fn()) -> ExitCode {
-    let mut worst = 0;
-    for file in files {
-        let outcome = fulcrum_playtest::run(file, crate::assets(), is_traced, crate::add_plugins);
-        flush_log();
-        worst = worst.max(match outcome {
-            Ok(outcome) => {
-                let (held, all) =
-                    (outcome.expectations - outcome.failures.len(), outcome.expectations);
-                let summary = format!("{}: {held} of {all} expectations held", file.display());
-                let report = outcome.failures.iter().chain([&summary]);
-                // A trace has standard output to itself. A reader may stop early, as `head` does.
-                let mut out = std::io::stdout().lock();
-                let _ = outcome.trace.iter().try_for_each(|line| writeln!(out, "{line}"));
-                report.for_each(|line| {
-                    drop(if is_traced {
-                        writeln!(std::io::stderr(), "{line}")
-                    } else {
-                        writeln!(out, "{line}")
-                    })
-                });
-                u8::from(held < all)
-            }
-            Err(bad_file) => {
-                eprintln!("{bad_file}");
-                2
-            }
-        });
+/// A reader may stop early, as `head` does.
+fn say(line: &str, is_traced: bool) {
+    // A trace has standard output to itself.
+    let _ =
+        if is_traced { writeln!(io::stderr(), "{line}") } else { writeln!(io::stdout(), "{line}") };
+}
+
+fn run_one(
+    file: &Path,
+    flags: &Playtest,
+    flush_log: &dyn Fn(),
+) -> Result<bool, Box<dyn std::error::Error>> {
+    let (mut options, is_steered, is_traced) =
+        (Options::default(), flags.steer, flags.trace || flags.steer);
+    if is_traced {
+        options.pilot = Some(Box::new(move |line| {
+            let (_, mut answer) = (writeln!(io::stdout(), "{line}"), String::new());
+            (!is_steered || io::stdin().read_line(&mut answer).ok()? > 0).then_some(answer)
+        }));
     }
-    worst.into()
+    options.window =
+        flags.watch.then(|| crate::window::open(crate::window::DESKTOP, false)).transpose()?;
+    let outcome = fulcrum_playtest::run(file, crate::assets(), options, |executor, input| {
+        crate::add_plugins(executor, input);
+        executor.add_plugin(crate::display::DisplayPlugin::new(input.clone()));
+    });
+    flush_log();
+    let outcome = outcome?;
+    outcome.failures.iter().for_each(|line| say(line, is_traced));
+    let (held, all) = (outcome.expectations - outcome.failures.len(), outcome.expectations);
+    say(&format!("{}: {held} of {all} expectations held", file.display()), is_traced);
+    if let ([calls, triangles], true) = (outcome.busiest_frame, flags.watch) {
+        say(
+            &format!("The busiest frames had {calls} draw calls and {triangles} triangles."),
+            is_traced,
+        );
+    }
+    Ok(held == all)
+}
+
+/// Each runs in a process of its own, since the engine's log is one for all threads.
+fn run_in_parallel(files: &[PathBuf]) -> u8 {
+    let (began, waiting, statuses) =
+        (Instant::now(), Mutex::new(files.iter()), Mutex::new(Vec::new()));
+    let work = || {
+        while let Some(file) = waiting.lock().ok().and_then(|mut files| files.next()) {
+            let output = std::env::current_exe()
+                .and_then(|game| Command::new(game).args(["playtest", "--"]).arg(file).output());
+            let Ok(mut statuses) = statuses.lock() else { return };
+            let (status, out, errors) = match output {
+                Ok(output) => (
+                    output.status.code().filter(|code| (0..=2).contains(code)),
+                    output.stdout,
+                    output.stderr,
+                ),
+                Err(cause) => (None, Vec::new(), format!("{cause}\n").into_bytes()),
+            };
+            statuses.push(status.unwrap_or(2) as u8);
+            let _ = io::stderr().write_all(&errors);
+            let report = if out.is_empty() {
+                format!("{}: it could not be run", file.display())
+            } else {
+                String::from_utf8_lossy(&out).into()
+            };
+            report.lines().for_each(|line| {
+                say(&format!("[{}/{}] {line}", statuses.len(), files.len()), false)
+            });
+        }
+    };
+    let workers = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| (0..workers).for_each(|_| drop(scope.spawn(work))));
+    let statuses = statuses.into_inner().unwrap_or_default();
+    let [passed, failed, bad] =
+        [0, 1, 2].map(|status| statuses.iter().filter(|&&other| other == status).count());
+    say(
+        &format!(
+            "{passed} passed, {failed} failed and {bad} could not be run, in {:.1} s",
+            began.elapsed().as_secs_f32()
+        ),
+        false,
+    );
+    statuses.into_iter().max().unwrap_or(2)
+}
+
+/// A file itself, or the playtests in and below a folder.
+fn files_at(path: &PathBuf) -> Result<Vec<PathBuf>, String> {
+    if !path.is_dir() {
+        return Ok(vec![path.clone()]);
+    }
+    let entries = WalkDir::new(path).sort_by_file_name().into_iter();
+    let shown = entries.filter_entry(|entry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    });
+    let mut files: Vec<_> = shown.flatten().map(|entry| entry.into_path()).collect();
+    files.retain(|file| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")));
+    if files.is_empty() {
+        Err(format!("{} has no .toml files.", path.display()))
+    } else {
+        Ok(files)
+    }
+}
+
+pub(crate) fn run(flags: &Playtest, flush_log: &dyn Fn()) -> ExitCode {
+    let refuse = |cause: &dyn std::fmt::Display| {
+        eprintln!("{cause}");
+        2
+    };
+    let one = |file: &PathBuf| {
+        run_one(file, flags, flush_log).map_or_else(|cause| refuse(&cause), |held| u8::from(!held))
+    };
+    let status = match flags
+        .files
+        .iter()
+        .map(files_at)
+        .collect::<Result<Vec<_>, _>>()
+        .map(|lists| lists.concat())
+    {
+        Err(cause) => refuse(&cause),
+        Ok(files) if files.len() > 1 && (flags.watch || flags.steer) => {
+            refuse(&"--watch and --steer take one playtest at a time.")
+        }
+        Ok(files) if files.len() > 1 && !flags.trace => run_in_parallel(&files),
+        Ok(files) => files.iter().map(one).max().unwrap_or(2),
+    };
+    status.into()
 }

@@ -57,9 +57,11 @@ class Editor:
             self.point(drag_to)
         self.do("mouseup", 1)
 
-    def menu(self, *texts):
-        for text in texts:
-            self.click(text)
+    def menu(self, first, *texts):
+        self.click(first)
+        for submenu in texts[:-1]:
+            self.point(self.find(submenu))
+        self.click(texts[-1])
 
     def create(self, group, item):
         self.menu("Create", "Fulcrum", group, item)
@@ -71,7 +73,7 @@ class Editor:
 
     def save(self):
         saves = sum("successfully saved" in line for line in self.program.log)
-        self.control("s")
+        self.menu("File", "Save Scene")
         self.wait(lambda: sum("successfully saved" in line for line in self.program.log) > saves, "the save")
         return self.folder / self["path"]
 

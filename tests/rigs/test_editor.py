@@ -112,7 +112,7 @@ def test_lost_scripts_are_named_and_the_file_is_kept_and_a_click_on_a_problem_se
     assert (tmp_path / "data/levels/odd.rgs.original").read_bytes() == original
     editor.click("OK")
     editor.screenshot("editor-problems")
-    listed = [label[0] for label in editor.labels("error: ")]
+    listed = [label[0] for label in sorted(editor.labels("error: "), key=lambda label: label[2])]
     assert listed == [line.split(": ", 1)[1] for line in check(tmp_path / "odd.rgs").splitlines()]
     editor.click(listed[0])
     assert editor["selected"] == "Latch"

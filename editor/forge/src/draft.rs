@@ -218,6 +218,12 @@ impl Draft<'_> {
             .ok_or_else(|| format!("the node has no {}", std::any::type_name::<T>()).into())
     }
 
+    /// The first node at or below `root` that has a `T`.
+    pub fn below<T: ScriptTrait>(&self, root: Handle<Node>) -> Result<Handle<Node>> {
+        let found = self.scene.graph.find_first_by_script::<T>(root).map(|(node, _)| node);
+        found.ok_or_else(|| format!("there is no {}", std::any::type_name::<T>()).into())
+    }
+
     /// A ball that is kept in the scene itself, and drawn by its material's forward pass.
     pub fn unlit_ball(
         &mut self,

@@ -10,17 +10,23 @@ mod draft;
 mod fixtures;
 mod glb;
 mod hills;
+mod industry;
 mod ledger;
 mod marker;
+mod mission;
 mod player;
+mod railway;
 mod scenery;
 mod screws;
 mod shape;
+mod site;
 mod sky;
 mod sounds;
 mod template;
 mod vehicles;
+mod works;
 mod workshop;
+mod yard;
 
 use draft::Forge;
 use fyrox::engine::executor::Executor;
@@ -38,6 +44,7 @@ fn main() -> Result {
     engine.add_plugin(fulcrum_path_follower::PathFollowerPlugin);
     engine.add_plugin(fulcrum_deformer::DeformerPlugin);
     engine.add_plugin(fulcrum_wiring::WiringPlugin);
+    engine.add_plugin(fulcrum_mission::MissionPlugin::default());
     let mut forge = Forge::open(engine.resource_manager.clone())?;
     for write in [
         sounds::write,
@@ -48,9 +55,15 @@ fn main() -> Result {
         fixtures::write,
         dents::write,
         scenery::write,
+        industry::write,
+        mission::write,
+        works::write,
+        railway::write,
         vehicles::write,
         hills::write,
         workshop::write,
+        yard::write,
+        site::write,
         template::write,
         marker::write,
     ] {

@@ -2,34 +2,50 @@
 
 use crate::{
     Result,
-    draft::Forge,
+    draft::{Draft, Forge},
     shape::{
         Paint::{self, *},
         Shape, Xyz, block, lathe,
     },
 };
 use fulcrum_protocol::prelude::*;
+use fyrox::scene::collider::{ColliderShape, GeometrySource};
 
 /// A box that is both drawn and solid: its paint, its middle and its size.
-type Slab = (Paint, Xyz, Xyz);
+pub type Slab = (Paint, Xyz, Xyz);
 
-fn scenery(forge: &mut Forge, name: &str, slabs: &[Slab], trim: Shape) -> Result {
+/// A shape that collides as boxes, each given by its middle and its size.
+pub fn solid(forge: &mut Forge, name: &str, boxes: &[(Xyz, Xyz)], shape: Shape) -> Result {
     forge.prefab(name, |draft, _| {
         let root = draft.root_body(RigidBodyType::Static);
-        for &(_, position, size) in slabs {
+        for &(position, size) in boxes {
             draft.solid_box(root, position, size, 1.0);
         }
-        draft
-            .model(
-                root,
-                name,
-                trim + slabs
-                    .iter()
-                    .map(|&(paint, position, size)| block(paint, size).at(position))
-                    .sum(),
-            )
-            .map(drop)
+        draft.model(root, name, shape).map(drop)
     })
+}
+
+pub fn scenery(forge: &mut Forge, name: &str, slabs: &[Slab], trim: Shape) -> Result {
+    let boxes: Vec<_> = slabs.iter().map(|&(_, position, size)| (position, size)).collect();
+    solid(
+        forge,
+        name,
+        &boxes,
+        trim + slabs.iter().map(|&(paint, position, size)| block(paint, size).at(position)).sum(),
+    )
+}
+
+/// A shape that collides as it is drawn.
+pub fn shaped(forge: &mut Forge, name: &str, shape: Shape) -> Result {
+    forge.prefab(name, |draft, _| shaped_body(draft, name, shape).map(drop))
+}
+
+fn shaped_body(draft: &mut Draft, name: &str, shape: Shape) -> Result<Handle<Node>> {
+    let root = draft.root_body(RigidBodyType::Static);
+    draft.model(root, name, shape)?;
+    let mesh = draft.scene.graph.find_handle_by_name_from_root("Mesh");
+    draft.collider(root, [0.0; 3], ColliderShape::trimesh(vec![GeometrySource(mesh)]), 0.0);
+    Ok(root)
 }
 
 pub fn write(forge: &mut Forge) -> Result {
@@ -97,42 +113,26 @@ pub fn write(forge: &mut Forge) -> Result {
             .map(drop)
     })?;
 
+    // Green hills, and a ring of blue mountains beyond them.
     let hill = |index: u32| {
         let (bearing, size) = (index as f32 * 2.4, 1.0 + (index * 7 % 5) as f32 * 0.3);
-        let cone = lathe(
-            Grass,
-            7,
-            &[
-                [70.0 * size, 0.0],
-                [35.0 * size, 17.0 * size],
-                [12.0 * size, 27.0 * size],
-                [0.0, 29.0 * size],
-            ],
-        );
-        cone.upright().turned([0.0, bearing * 40.0, 0.0]).at([
-            bearing.sin() * (260.0 + index as f32 * 6.0),
+        let (paint, distance, [width, height]) =
+            if index < 26 { (Grass, 520.0, [90.0, 30.0]) } else { (Haze, 900.0, [210.0, 105.0]) };
+        let outline = [[1.0, 0.0], [0.5, 0.58], [0.17, 0.92], [0.0, 1.0]]
+            .map(|[out, up]| [out * width * size, up * height * size]);
+        let distance = distance + index as f32 * 6.0;
+        lathe(paint, 7, &outline).upright().turned([0.0, bearing * 40.0, 0.0]).at([
+            bearing.sin() * distance,
             -0.1,
-            bearing.cos() * (260.0 + index as f32 * 6.0),
+            bearing.cos() * distance,
         ])
     };
     forge.prefab("countryside", |draft, _| {
-        let root = draft.root_body(RigidBodyType::Static);
-        draft.solid_box(root, [0.0, -1.1, 0.0], [1000.0, 2.0, 1000.0], 1.0);
-        let model = draft.model(
-            root,
-            "countryside",
-            block(Grass, [1000.0, 2.0, 1000.0]).at([0.0, -1.1, 0.0]) + (0..24).map(hill).sum(),
-        )?;
-        draft.without_shadows(model);
-        let mesh = draft.scene.graph.find_handle_by_name_from_root("Mesh");
-        draft.collider(
-            root,
-            [0.0; 3],
-            fyrox::scene::collider::ColliderShape::trimesh(vec![
-                fyrox::scene::collider::GeometrySource(mesh),
-            ]),
-            0.0,
-        );
+        let grass = block(Grass, [3000.0, 2.0, 3000.0]).at([0.0, -1.1, 0.0]);
+        let root = shaped_body(draft, "countryside", (0..56).map(hill).sum())?;
+        draft.model(root, "grass", grass)?;
+        draft.solid_box(root, [0.0, -1.1, 0.0], [3000.0, 2.0, 3000.0], 1.0);
+        draft.without_shadows(root);
         Ok(())
     })
 }

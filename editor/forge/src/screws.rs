@@ -161,22 +161,34 @@ pub fn write(forge: &mut Forge) -> Result {
             },
         )
     })?;
-    forge.prefab("bolted_panel", panel)?;
+    forge.prefab("bolted_panel", |draft, root| {
+        let cables = rod(Red, 0.012, [-0.13, 0.13])
+            .upright()
+            .at_each([-0.08, 0.0, 0.08].map(|x| [x, 0.0, 0.022]));
+        let frame = block(Machine, [0.58, 0.46, 0.04]).at([0.0, 0.0, 0.04])
+            + block(Dark, [0.36, 0.3, 0.01]).at([0.0, 0.0, 0.022]);
+        draft.model(root, "panel_frame", frame + cables)?;
+        panel(draft, root, |screw| *screw.start = 4.0)
+    })?;
+    forge.prefab("hatch", |draft, root| {
+        // A cabinet, 0.3 m deep, with room in it for a control.
+        let sides = block(Machine, [0.12, 0.5, 0.29])
+            .at_each([0.24, -0.24].map(|x| [x, 0.0, 0.16]))
+            + block(Machine, [0.36, 0.12, 0.29]).at_each([0.19, -0.19].map(|y| [0.0, y, 0.16]));
+        let conduit = rod(Steel, 0.03, [-1.35, -0.2])
+            .upright()
+            .at_each([0.12, -0.12].map(|x| [x, 0.0, 0.24]));
+        let trim = block(Dark, [0.4, 0.3, 0.09]).at([0.0, 0.0, 0.255])
+            + block(Hazard, [0.66, 0.04, 0.34]).at([0.0, 0.27, 0.14]);
+        draft.model(root, "hatch", sides + conduit + trim)?;
+        panel(draft, root, |screw| (*screw.turns, *screw.start_tightness) = (2.0, 1.0))
+    })?;
     forge.prefab("wrench", |draft, _| wrench(draft, false))?;
     forge.prefab("ratchet", |draft, _| wrench(draft, true))
 }
 
-fn panel(draft: &mut Draft, root: Handle<Node>) -> Result {
-    let cables = rod(Red, 0.012, [-0.13, 0.13])
-        .upright()
-        .at_each([-0.08, 0.0, 0.08].map(|x| [x, 0.0, 0.022]));
-    draft.model(
-        root,
-        "panel_frame",
-        block(Machine, [0.58, 0.46, 0.04]).at([0.0, 0.0, 0.04])
-            + block(Dark, [0.36, 0.3, 0.01]).at([0.0, 0.0, 0.022])
-            + cables,
-    )?;
+/// A cover on four bolts.
+fn panel(draft: &mut Draft, root: Handle<Node>, set: fn(&mut Screw)) -> Result {
     let body = draft.body(root, "Cover", RigidBodyType::Static);
     draft.solid_box(body, ORIGIN, [0.5, 0.38, 0.012], 1500.0);
     let louvres =
@@ -194,7 +206,7 @@ fn panel(draft: &mut Draft, root: Handle<Node>) -> Result {
     {
         let hole = draft.pivot(root, &format!("Bolt {}", index + 1), [x, y, -0.008]);
         m20_bolt(draft, hole)?;
-        draft.edit(hole, |screw: &mut Screw| *screw.start = 4.0)?;
+        draft.edit(hole, set)?;
         screws.push(hole);
     }
     let sound = draft.sound(body, "knock")?;

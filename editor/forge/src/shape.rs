@@ -24,6 +24,13 @@ pub enum Paint {
     Grass,
     Glove,
     Glow,
+    Brick,
+    Glass,
+    Gravel,
+    Heath,
+    Pine,
+    /// Of hills that are far away.
+    Haze,
 }
 
 impl Paint {
@@ -44,6 +51,12 @@ impl Paint {
             Self::Paving => ([124, 126, 126], 0.0, 0.95),
             Self::PavingDark => ([114, 117, 119], 0.0, 0.95),
             Self::Grass => ([98, 122, 84], 0.0, 1.0),
+            Self::Brick => ([146, 82, 64], 0.0, 0.9),
+            Self::Glass => ([70, 102, 128], 0.3, 0.3),
+            Self::Gravel => ([142, 134, 118], 0.0, 1.0),
+            Self::Heath => ([126, 134, 88], 0.0, 1.0),
+            Self::Pine => ([52, 92, 72], 0.0, 1.0),
+            Self::Haze => ([122, 146, 156], 0.0, 1.0),
             Self::Glove => ([196, 200, 204], 0.0, 0.8),
             Self::Glow => ([255, 244, 200], 0.0, 1.0),
         }
@@ -72,6 +85,16 @@ impl Shape {
 
     pub fn turned(self, degrees: Xyz) -> Self {
         self.moved(Isometry3::rotation(rotation(degrees).scaled_axis()))
+    }
+
+    /// Scaled along each axis.
+    pub fn stretched(mut self, by: Xyz) -> Self {
+        let by = Vector3::from(by);
+        for (point, normal) in self.0.iter_mut().flat_map(|triangle| &mut triangle.corners) {
+            (point.coords, *normal) =
+                (point.coords.component_mul(&by), normal.component_div(&by).normalize());
+        }
+        self
     }
 
     /// Stands something that was made along +Z up along +Y.
@@ -138,6 +161,14 @@ impl std::iter::Sum for Shape {
     fn sum<I: Iterator<Item = Self>>(shapes: I) -> Self {
         shapes.fold(Self::default(), Add::add)
     }
+}
+
+/// One convex face that looks upwards.
+pub fn facet(paint: Paint, corners: &[Vector3<f32>]) -> Shape {
+    let (mut shape, normal) =
+        (Shape::default(), (corners[1] - corners[0]).cross(&(corners[2] - corners[0])));
+    shape.flat_face(paint, corners, normal * normal.y.signum());
+    shape
 }
 
 /// A box about the origin, with its edges bevelled in proportion to its thinnest side.

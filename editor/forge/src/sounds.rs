@@ -1,4 +1,4 @@
-//! Struck metal, made of decaying partials and a burst of noise.
+//! Struck metal, made of decaying partials and a burst of noise, and the hum of a motor.
 
 use crate::{Result, draft::Forge};
 use std::{f32::consts::TAU, io::Cursor};
@@ -30,8 +30,17 @@ const SOUNDS: &[(&str, f32, &[[f32; 3]])] = &[
     ("chime", 0.03, &[[784.0, 0.35, 0.3], [1175.0, 0.25, 0.25], [2352.0, 0.08, 0.1]]),
 ];
 
+/// Whole cycles in one second, so that it loops with no click.
+const MOTOR: &[[f32; 3]] = &[
+    [50.0, 0.3, f32::INFINITY],
+    [100.0, 0.22, f32::INFINITY],
+    [153.0, 0.1, f32::INFINITY],
+    [202.0, 0.08, f32::INFINITY],
+    [607.0, 0.02, f32::INFINITY],
+];
+
 pub fn write(forge: &mut Forge) -> Result {
-    for &(name, noise, partials) in SOUNDS {
+    for &(name, noise, partials) in SOUNDS.iter().chain(&[("motor", 0.0, MOTOR)]) {
         let spec = hound::WavSpec {
             channels: 1,
             sample_rate: RATE,
@@ -41,7 +50,7 @@ pub fn write(forge: &mut Forge) -> Result {
         let mut bytes = Cursor::new(Vec::new());
         let mut wav = hound::WavWriter::new(&mut bytes, spec)?;
         let seconds = 6.0 * partials.iter().map(|[.., decay]| *decay).fold(0.0, f32::max);
-        let mut random = 1u32;
+        let (seconds, mut random) = (if seconds.is_finite() { seconds } else { 1.0 }, 1u32);
         for sample in 0..(seconds * RATE as f32) as u32 {
             let time = sample as f32 / RATE as f32;
             random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);

@@ -8,7 +8,7 @@ use crate::{
 use fulcrum_lever::Lever;
 use fulcrum_path_follower::{Mode, Path, PathFollower, Waypoint};
 use fulcrum_protocol::{Wire, prelude::*};
-use fulcrum_wiring::Impact;
+use fulcrum_wiring::{Impact, Speaker};
 use fyrox::scene::collider::ColliderShape;
 
 const DECK: f32 = 0.55;
@@ -75,6 +75,7 @@ pub fn write(forge: &mut Forge) -> Result {
     })?;
     forge.prefab("vehicle", |draft, _| truck(draft, |_| {}).map(drop))?;
     forge.prefab("cart", cart)?;
+    forge.prefab("rail_cart", rail_cart)?;
     forge.prefab("moving_target", |draft, _| {
         let root = truck(draft, |follower| {
             (*follower.mode, *follower.max_speed) = (Mode::BackAndForth, 2.0)
@@ -101,8 +102,8 @@ pub fn write(forge: &mut Forge) -> Result {
     })
 }
 
-/// The truck with a steering wheel, a throttle and a switch for reverse, and a step to board it by.
-fn cart(draft: &mut Draft, _: Handle<Node>) -> Result {
+/// The truck with a desk, and a step to board it by.
+fn boardable(draft: &mut Draft) -> Result<Handle<Node>> {
     let root = truck(draft, |_| {})?;
     draft.solid_box(root, [0.0, DECK + 0.45, 1.2], [1.3, 0.9, 0.35], 0.0);
     draft.solid_box(root, [0.0, 0.265, -1.65], [1.0, 0.03, 0.34], 0.0);
@@ -110,10 +111,40 @@ fn cart(draft: &mut Draft, _: Handle<Node>) -> Result {
         + block(Dark, [1.36, 0.03, 0.4]).at([0.0, DECK + 0.885, 1.2]);
     let step = block(Steel, [1.0, 0.03, 0.34]).at([0.0, 0.265, -1.65])
         + block(Dark, [0.04, 0.16, 0.06]).at_each([[0.45, 0.33, -1.5], [-0.45, 0.33, -1.5]]);
+    draft.model(root, "cart_desk", desk + step)?;
+    Ok(root)
+}
+
+/// It keeps to its path, as fast as its throttle says. Railings keep the rider on.
+fn rail_cart(draft: &mut Draft, _: Handle<Node>) -> Result {
+    let root = boardable(draft)?;
+    let mut railings = Shape::default();
+    for x in [0.72, -0.72] {
+        draft.solid_box(root, [x, DECK + 0.5, 0.0], [0.05, 1.0, 2.7], 0.0);
+        railings = railings
+            + rod(Hazard, 0.025, [-1.35, 1.35]).at_each([0.5, 1.0].map(|y| [x, DECK + y, 0.0]))
+            + rod(Hazard, 0.025, [0.0, 1.0])
+                .upright()
+                .at_each([-1.33, 0.0, 1.33].map(|z| [x, DECK, z]));
+    }
+    draft.model(root, "cart_railings", railings)?;
+    let (throttle, motor) = (
+        draft.prefab(root, "throttle", [-0.3, DECK + 0.9, 1.18], 0.0)?,
+        draft.sound(root, "motor")?.to_base(),
+    );
+    draft.script(motor, |speaker: &mut Speaker| (*speaker.loops, *speaker.volume) = (true, 0.5));
+    let targets =
+        [(root, "speed"), (motor, "")].map(|(target, input)| Wire { target, input: input.into() });
+    draft.edit(throttle, |lever: &mut Lever| *lever.targets = targets.into())
+}
+
+/// It is driven by a steering wheel, a throttle and a switch for reverse.
+fn cart(draft: &mut Draft, _: Handle<Node>) -> Result {
+    let root = boardable(draft)?;
     draft.model(
         root,
-        "cart_desk",
-        desk + step + block(Machine, [0.2, 0.26, 0.2]).at([0.0, DECK + 0.98, 1.16]),
+        "cart_column",
+        block(Machine, [0.2, 0.26, 0.2]).at([0.0, DECK + 0.98, 1.16]),
     )?;
     let wheel = draft.prefab(root, "steering_wheel", [0.0, DECK + 1.02, 1.07], 0.0)?;
     draft.turn(wheel, [25.0, 0.0, 0.0]);

@@ -3,6 +3,7 @@
 use crate::{
     Result,
     draft::{Draft, Forge, ORIGIN, wires},
+    mission::{Words, reset_post, sign, signpost},
     shape::Xyz,
     sky::add_daylight,
 };
@@ -26,6 +27,11 @@ pub fn write(forge: &mut Forge) -> Result {
         draft.edit(lever, |lever: &mut Lever| {
             (*lever.start, *lever.targets) = (-45.0, wires(&[door, lamp]))
         })?;
+        sign(draft, root, [1.55, 1.7, 5.8], 0.0, [
+            "Workshop",
+            "Walk with {walk}. Look at an orange handle, hold {grab}, and move {push}.\nThis lever opens the door.",
+            "Walk with {walk}. Reach out to an orange handle, and squeeze {grab}.\nThis lever opens the door.",
+        ])?;
         add_daylight(draft, root)?;
         yard(draft, root)?;
         lever_bench(draft, root)?;
@@ -38,20 +44,27 @@ pub fn write(forge: &mut Forge) -> Result {
     })
 }
 
-/// Things to dent, a hammer, and a button that repairs them all.
+/// Things to dent, and a hammer.
 fn dents(draft: &mut Draft, root: Handle<Node>) -> Result {
-    let bay = bench(draft, root, "Dents", [-4.9, 0.0, -2.2], -90.0)?;
+    let bay = bench(
+        draft,
+        root,
+        "Dents",
+        [-4.9, 0.0, -2.2],
+        -90.0,
+        [
+            "Dents",
+            "Hold {grab} to pick up the hammer. Hold {throw} to aim it at the clay, the panel or the barrel, and let go.",
+            "Grip the hammer, and swing it at the clay, the panel or the barrel. Harder blows go deeper.",
+        ],
+    )?;
     let hammer = draft.prefab(bay, "hammer", [0.5, TOP + 0.04, -0.15], 0.0)?;
     draft.turn(hammer, [90.0, 0.0, 0.0]);
-    let [button, gauge] = shown(draft, bay, "button", [-0.9, TOP, -0.1], "gauge", 1.6)?;
-    let clay = draft.prefab(bay, "clay_block", [-0.3, TOP, 0.0], 0.0)?;
+    let gauge = draft.prefab(bay, "gauge", [-0.9, 1.6, BOARD], 0.0)?;
+    draft.prefab(bay, "clay_block", [-0.3, TOP, 0.0], 0.0)?;
     let panel = draft.prefab(bay, "panel", [-2.3, 0.0, 0.2], -20.0)?;
-    let barrel = draft.prefab(bay, "barrel", [-3.0, 0.0, -1.0], 0.0)?;
-    let dented = [clay, panel, barrel].map(|root| {
-        draft.scene.graph.find_first_by_script::<Deformer>(root).map_or(root, |(node, _)| node)
-    });
-    draft.edit(dented[1], |deformer: &mut Deformer| *deformer.targets = wires(&[gauge]))?;
-    draft.edit(button, |button: &mut Button| *button.targets = wires(&dented))
+    draft.prefab(bay, "barrel", [-3.0, 0.0, -1.0], 0.0)?;
+    draft.edit(panel, |deformer: &mut Deformer| *deformer.targets = wires(&[gauge]))
 }
 
 fn yard(draft: &mut Draft, root: Handle<Node>) -> Result {
@@ -76,9 +89,12 @@ fn bench(
     name: &str,
     position: Xyz,
     heading: f32,
+    words: Words,
 ) -> Result<Handle<Node>> {
     let bay = draft.pivot(root, name, position);
     draft.prefab(bay, "bench", ORIGIN, 0.0)?;
+    sign(draft, bay, [0.0, 2.47, BOARD], 0.0, words)?;
+    draft.prefab(bay, "reset", [-1.1, TOP, -0.24], 0.0)?;
     Ok(draft.turn(bay, [0.0, heading, 0.0]))
 }
 
@@ -98,7 +114,18 @@ fn shown(
 }
 
 fn lever_bench(draft: &mut Draft, root: Handle<Node>) -> Result {
-    let bay = bench(draft, root, "Levers", [3.2, 0.0, 4.4], 20.0)?;
+    let bay = bench(
+        draft,
+        root,
+        "Levers",
+        [3.2, 0.0, 4.4],
+        20.0,
+        [
+            "Levers",
+            "Hold {grab} on a handle, and move {push} the way that it should go. Feel the throttle's notches.",
+            "Grip a handle and move it. Feel the throttle's notches, and press the button with a finger.",
+        ],
+    )?;
     for (control, x, indicator) in [("throttle", 0.9, "gauge"), ("switch", 0.5, "lamp")] {
         let [control, indicator] = shown(draft, bay, control, [x, TOP, -0.1], indicator, 1.5)?;
         draft.edit(control, |lever: &mut Lever| *lever.targets = wires(&[indicator]))?;
@@ -115,7 +142,18 @@ fn lever_bench(draft: &mut Draft, root: Handle<Node>) -> Result {
 }
 
 fn wheel_bench(draft: &mut Draft, root: Handle<Node>) -> Result {
-    let bay = bench(draft, root, "Wheels", [4.9, 0.0, 1.4], 90.0)?;
+    let bay = bench(
+        draft,
+        root,
+        "Wheels",
+        [4.9, 0.0, 1.4],
+        90.0,
+        [
+            "Wheels",
+            "Hold {grab} on a rim, and keep moving {push}. The valve takes two turns.",
+            "Grip a rim anywhere, with one hand or two. Twist the knob with your wrist.",
+        ],
+    )?;
     for (control, x) in [("valve_wheel", 0.8), ("steering_wheel", 0.2), ("knob", -0.3)] {
         let [control, gauge] = shown(draft, bay, control, [x, 1.3, BOARD], "gauge", 1.78)?;
         draft.edit(control, |lever: &mut Lever| *lever.targets = wires(&[gauge]))?;
@@ -126,7 +164,18 @@ fn wheel_bench(draft: &mut Draft, root: Handle<Node>) -> Result {
 }
 
 fn screw_bench(draft: &mut Draft, root: Handle<Node>) -> Result {
-    let bay = bench(draft, root, "Screws", [-3.2, 0.0, 4.4], -20.0)?;
+    let bay = bench(
+        draft,
+        root,
+        "Screws",
+        [-3.2, 0.0, 4.4],
+        -20.0,
+        [
+            "Screws",
+            "Hold {grab} on a screw, and move {push} sideways. Carry a wrench and look at a bolt to fit it. {use} reverses the ratchet, and {throw} takes it off.",
+            "Grip a screw and twist. Put a wrench on a bolt to tighten it fully. Pull {use} to reverse the ratchet.",
+        ],
+    )?;
     for (name, x, depth, start) in
         [("screw", 0.95, 0.02, 2.0), ("bolt", 0.6, 0.02, 4.0), ("nut", 0.25, 0.045, 6.0)]
     {
@@ -148,7 +197,18 @@ fn screw_bench(draft: &mut Draft, root: Handle<Node>) -> Result {
 }
 
 fn carrying_bench(draft: &mut Draft, root: Handle<Node>) -> Result {
-    let bay = bench(draft, root, "Carrying", [-4.9, 0.0, 1.4], -90.0)?;
+    let bay = bench(
+        draft,
+        root,
+        "Carrying",
+        [-4.9, 0.0, 1.4],
+        -90.0,
+        [
+            "Carrying",
+            "Hold {grab} to carry a thing, and {rotate} to turn it. Look at the socket and let go of the fuse.",
+            "Grip a thing to carry it, and pass it from hand to hand. Let go of the fuse in its socket.",
+        ],
+    )?;
     let [socket, lamp] = shown(draft, bay, "socket", [0.7, 1.35, BOARD - 0.05], "lamp", 1.78)?;
     draft.edit(socket, |socket: &mut Socket| *socket.targets = wires(&[lamp]))?;
     for (name, position) in [
@@ -168,6 +228,29 @@ fn vehicles(draft: &mut Draft, root: Handle<Node>) -> Result {
     const GRASS: f32 = -0.1;
     let bay = draft.pivot(root, "Vehicles", [0.0, GRASS, 0.0]);
     draft.prefab(bay, "cart", [-9.0, 0.0, 11.0], -40.0)?;
+    reset_post(draft, bay, [-5.4, -GRASS, 9.0], -90.0)?;
+    signpost(
+        draft,
+        bay,
+        [-5.6, -GRASS, 10.4],
+        -70.0,
+        [
+            "Vehicles",
+            "Climb on the cart, and hold {grab} on its wheel. Steer with {push}, and work the throttle with {walk}.",
+            "Climb on the cart. Steer with one hand, and push the throttle with the other.",
+        ],
+    )?;
+    signpost(
+        draft,
+        bay,
+        [5.6, -GRASS, 8.6],
+        70.0,
+        [
+            "Moving target",
+            "It follows a path, and stops if you stand in its way. Pick up a ball, hold {throw} to aim, and let go.",
+            "It follows a path, and stops if you stand in its way. Throw a ball at it.",
+        ],
+    )?;
     let path = draft.prefab(bay, "path", [11.0, 0.0, 7.0], 0.0)?;
     for z in [0.0, 9.0] {
         draft.prefab(path, "waypoint", [0.0, 0.0, z], 0.0)?;
@@ -184,6 +267,30 @@ fn vehicles(draft: &mut Draft, root: Handle<Node>) -> Result {
 fn ground(draft: &mut Draft, root: Handle<Node>) -> Result {
     let bay = draft.pivot(root, "Ground", [0.0, 0.0, 15.0]);
     draft.prefab(root, "checkpoint", [0.0, 0.0, 8.0], 0.0)?;
+    signpost(
+        draft,
+        bay,
+        [0.0, 0.0, -3.4],
+        0.0,
+        [
+            "Walking",
+            "Try the ramp, the stairs and the lift. {jump} jumps, {sprint} sprints and {crouch} crouches.",
+            "Try the ramp, the stairs and the lift. Duck to crouch. The pause menu has a teleport and other comforts.",
+        ],
+    )?;
+    signpost(
+        draft,
+        bay,
+        [0.0, 2.0, 2.2],
+        0.0,
+        [
+            "Flight",
+            "Press {fly} to fly, and again to land. {up} climbs, {down} sinks and {sprint} boosts.",
+            "Grip the handle behind your head. Hold the trigger, and move that hand the way you want to go.",
+        ],
+    )?;
+    draft.prefab(bay, "crate", [0.0, 0.15, -1.5], 0.0)?;
+    reset_post(draft, bay, [0.0, 0.0, -4.0], 0.0)?;
     for x in [1.5, -1.5] {
         draft.prefab(bay, "platform", [x, 0.0, 1.0], 0.0)?;
     }

@@ -8,17 +8,18 @@ pub const PREFABS: &str = "data/prefabs";
 pub const TEMPLATE: &str = "data/templates/level.rgs";
 
 /// Each group's name, and the prefabs in it. Any other prefab goes under "More".
-const GROUPS: [(&str, &str); 8] = [
+const GROUPS: [(&str, &str); 9] = [
     (
         "Controls",
         "lever switch throttle button knob valve_wheel steering_wheel joystick slider drawer",
     ),
-    ("Screws", "screw bolt bolt_m8 nut handwheel threaded_hole bolted_panel wrench ratchet"),
+    ("Screws", "screw bolt bolt_m8 nut handwheel threaded_hole bolted_panel hatch wrench ratchet"),
     ("Effects", "door lift hoist gate lamp gauge bell"),
     ("Things", "ball crate fuse socket hammer barrel panel clay_block"),
-    ("Vehicles", "path waypoint cart vehicle moving_target"),
+    ("Vehicles", "path waypoint cart rail_cart vehicle moving_target"),
     ("Mission", "player checkpoint zone sign objective finish reset"),
-    ("Scenery", "floor wall platform stairs ramp bench pedestal countryside"),
+    ("Scenery", "floor wall platform stairs ramp bench counter pedestal sign_stand countryside"),
+    ("Industry", "apron shed container container_teal tank chimney pipes floodlight buffer tower"),
     ("More", ""),
 ];
 
@@ -43,7 +44,7 @@ pub const LOGIC: [Logic; 9] = [
 ];
 
 /// Prefabs that hang on their origin, or lie about it, and so are put above the ground.
-const HUNG: &str = "knob valve_wheel steering_wheel screw bolt bolt_m8 nut handwheel threaded_hole bolted_panel lamp gauge bell socket zone";
+const HUNG: &str = "knob valve_wheel steering_wheel screw bolt bolt_m8 nut handwheel threaded_hole bolted_panel hatch lamp gauge bell socket zone sign objective finish";
 
 pub fn stem(prefab: &Path) -> &str {
     prefab.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()

@@ -101,6 +101,12 @@ impl EditorPlugin for CreateMenu {
         else {
             return;
         };
+        // The editor's keys, such as undo, work only while the view has the focus.
+        editor
+            .engine
+            .user_interfaces
+            .first()
+            .send(editor.scene_viewer.frame(), fyrox::gui::widget::WidgetMessage::Focus);
         let outcome = match choice {
             Choice::NewLevel => new_level(editor).inspect(|()| self.is_starting = true),
             Choice::StartHere => start_here(editor),

@@ -2,14 +2,16 @@
 
 use fyrox::{
     asset::manager::ResourceManager,
-    core::futures::executor::block_on,
-    engine::Engine,
+    core::{dyntype::DynTypeConstructorContainer, futures::executor::block_on},
+    engine::{Engine, SerializationContext},
+    plugin::PluginContext,
     resource::model::{Model, ModelResource},
     scene::{Scene, SceneLoader},
 };
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     path::Path,
+    sync::Arc,
 };
 
 /// Why a file could not be loaded.
@@ -20,24 +22,48 @@ pub struct LoadError {
     cause: String,
 }
 
+/// What of an engine is needed to load a level. It can be sent to another thread.
+pub struct Loader(ResourceManager, Arc<SerializationContext>, Arc<DynTypeConstructorContainer>);
+
+impl Loader {
+    /// That of the engine that a plugin is running in.
+    pub fn of_plugin(context: &PluginContext) -> Self {
+        Self(
+            context.resource_manager.clone(),
+            context.serialization_context.clone(),
+            context.dyn_type_constructors.clone(),
+        )
+    }
+
+    /// As [`load_level`].
+    pub fn level(self, path: &Path) -> Result<Scene, LoadError> {
+        let Self(resources, scripts, types) = self;
+        load_registry(&resources);
+        let io = resources.resource_io();
+        let load = async {
+            let loader =
+                SceneLoader::from_file(path, io.as_ref(), scripts, types, resources.clone()).await;
+            Ok(loader.map_err(|cause| cause.to_string())?.0.finish().await)
+        };
+        // The engine indexes its pools with whatever handles the file has.
+        let loaded = catch_unwind(AssertUnwindSafe(|| block_on(load)))
+            .unwrap_or_else(|_| Err("its nodes do not fit together".to_owned()));
+        // Scripts wait for every asset, but physics does not. A replay needs the two to start together.
+        while loaded.is_ok() && resources.state().count_pending_resources() > 0 {
+            std::thread::yield_now();
+        }
+        loaded.map_err(|cause| LoadError { kind: "Fyrox scene", cause })
+    }
+}
+
 /// Loads a scene and all that it uses. `path` is one that [`Assets::find`](crate::Assets::find) gave.
 pub fn load_level(engine: &Engine, path: &Path) -> Result<Scene, LoadError> {
-    let resources = &engine.resource_manager;
-    load_registry(resources);
-    let io = resources.resource_io();
-    let load = async {
-        let (scripts, types) =
-            (engine.serialization_context.clone(), engine.dyn_type_constructors.clone());
-        let (loader, _) =
-            SceneLoader::from_file(path, io.as_ref(), scripts, types, resources.clone())
-                .await
-                .map_err(|cause| cause.to_string())?;
-        Ok(loader.finish().await)
-    };
-    // The engine indexes its pools with whatever handles the file has.
-    let loaded = catch_unwind(AssertUnwindSafe(|| block_on(load)))
-        .unwrap_or_else(|_| Err("its nodes do not fit together".to_owned()));
-    loaded.map_err(|cause| LoadError { kind: "Fyrox scene", cause })
+    Loader(
+        engine.resource_manager.clone(),
+        engine.serialization_context.clone(),
+        engine.dyn_type_constructors.clone(),
+    )
+    .level(path)
 }
 
 /// Loads a prefab, or a glTF or FBX model.

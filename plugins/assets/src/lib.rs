@@ -9,5 +9,5 @@ mod level;
 mod log;
 
 pub use folder::Assets;
-pub use level::{LoadError, load_level, load_model};
+pub use level::{LoadError, Loader, load_level, load_model};
 pub use log::log_to_stderr;

@@ -1,7 +1,11 @@
 //! The raw state of every device, and the making of a frame from it.
 
+mod menu;
+
+pub use menu::MenuInput;
+
 use crate::{
-    Action, Control, Device, Frame, Settings, Stick, Tracking,
+    Action, Control, Device, Frame, PadFamily, Settings, Stick, Tracking,
     tracking::{Toggle, centring},
 };
 use fulcrum_protocol::{Feedback, Squeeze};
@@ -42,6 +46,15 @@ pub struct Devices {
     pub controller_sticks: [Vector2<f32>; 2],
     /// Whether the pad in use has one stick only.
     pub pad_has_one_stick: bool,
+    /// Whose names the buttons of the pad in use go by.
+    pub pad_family: PadFamily,
+    /// Whether a program is at the controls, so that the real devices are not read.
+    pub is_scripted: bool,
+    is_in_menu: bool,
+    menu_presses: Vec<Control>,
+    has_lost_pad: bool,
+    replayed: Option<Frame>,
+    last_frame: Option<Frame>,
     controls: BTreeMap<Control, Squeeze>,
     /// The actions that controllers hold directly, with no binding.
     direct: [bool; Action::COUNT],
@@ -51,7 +64,8 @@ pub struct Devices {
     unfocused: bool,
     device: Device,
     centring: Isometry3<f32>,
-    has_been_centred: bool,
+    /// The seated height that the play space was last centred for.
+    centred_height: Option<f32>,
     toggles: [Toggle; 2],
     last_tracking: Tracking,
     rumble: Option<Feedback>,
@@ -65,6 +79,10 @@ impl Devices {
             return;
         }
         self.device = if control.is_on_pad() { Device::Pad } else { Device::Mouse };
+        if self.is_in_menu {
+            self.menu_presses.push(control);
+            return;
+        }
         for action in Action::iter() {
             if self.settings.controls(action).contains(&control) {
                 self.press(action);
@@ -113,6 +131,28 @@ impl Devices {
         self.pad_sticks = Default::default();
     }
 
+    /// Releases everything on a pad that has disconnected.
+    pub fn lose_pad(&mut self) {
+        self.release_pad();
+        self.has_lost_pad |= self.device == Device::Pad;
+    }
+
+    /// Whether the pad that the player was using has disconnected since this was last asked.
+    pub fn take_pad_loss(&mut self) -> bool {
+        std::mem::take(&mut self.has_lost_pad)
+    }
+
+    /// The kind of device that was used last. In a headset, that is the controllers until a pad is touched.
+    pub fn device(&self) -> Device {
+        let has_hands = self.tracking.controllers.iter().any(Option::is_some);
+        if has_hands && self.device == Device::Mouse { Device::Controllers } else { self.device }
+    }
+
+    /// The head in the play space, if there is a headset.
+    pub fn head(&self) -> Option<Isometry3<f32>> {
+        self.tracking.moved(&self.centring).head
+    }
+
     /// Releases every key and mouse button.
     pub fn release_keys(&mut self) {
         self.controls.retain(|control, _| control.is_on_pad());
@@ -155,6 +195,25 @@ impl Devices {
 
     /// The input for one step. Motion and presses are handed out once.
     pub fn take_frame(&mut self) -> Frame {
+        if self.is_in_menu {
+            return self.frame_behind_menu();
+        }
+        let frame = self.replayed.take().unwrap_or_else(|| self.read_frame());
+        *self.last_frame.insert(frame)
+    }
+
+    /// The frame that was taken last, unless this has been asked since. It is for a recording.
+    pub fn take_last_frame(&mut self) -> Option<Frame> {
+        self.last_frame.take()
+    }
+
+    /// Makes `frame` the next that is taken, whatever the devices say.
+    pub fn replay(&mut self, frame: Frame) {
+        (self.replayed, self.device) = (Some(frame), frame.device);
+        self.tracking = frame.tracking;
+    }
+
+    fn read_frame(&mut self) -> Frame {
         let mut frame = Frame {
             focused: !self.unfocused,
             has_one_stick: self.pad_has_one_stick,
@@ -171,8 +230,12 @@ impl Devices {
             self.read_actions(&mut frame);
             let dead_zone = self.settings.pad.dead_zone;
             let [walk, look] = [0, 1].map(|stick| {
-                without_dead_zone(self.pad_sticks[stick], dead_zone)
-                    + finite(self.controller_sticks[stick])
+                let on_pad =
+                    stick ^ usize::from(self.settings.pad.left_handed && !self.pad_has_one_stick);
+                without_dead_zone(self.pad_sticks[on_pad], dead_zone)
+                    + finite(
+                        self.controller_sticks[stick ^ usize::from(self.settings.vr.left_handed)],
+                    )
             });
             let keys = Vector2::new(
                 frame.axis(Action::Left, Action::Right),
@@ -202,12 +265,12 @@ impl Devices {
     }
 
     fn read_tracking(&mut self, frame: &mut Frame) {
-        let seated = self.settings.vr.seated;
+        let height = self.settings.vr.seated.then_some(self.settings.vr.seated_height);
         if let Some(head) = self.tracking.moved(&Isometry3::identity()).head
-            && (frame.was_pressed(Action::Recentre) || (seated && !self.has_been_centred))
+            && (frame.was_pressed(Action::Recentre) || height != self.centred_height)
         {
-            (self.centring, self.has_been_centred, frame.recentred) =
-                (centring(&head, seated), true, true);
+            (self.centring, self.centred_height, frame.recentred) =
+                (centring(&head, height), height, true);
         }
         frame.tracking = self.tracking.moved(&self.centring);
         // A head that is lost for a moment stays where it was.

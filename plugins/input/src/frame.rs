@@ -1,5 +1,7 @@
 //! What the player asks for in one step.
 
+mod stored;
+
 use crate::{Control, Key, MouseButton, PadButton, Tracking};
 use nalgebra::Vector2;
 use serde::{Deserialize, Serialize};
@@ -42,7 +44,7 @@ pub enum Action {
     Down,
     /// Make the way that the headset faces the way forward.
     Recentre,
-    /// Free the cursor.
+    /// Pause, and free the cursor.
     Menu,
 }
 
@@ -77,7 +79,8 @@ impl Action {
 }
 
 /// The kind of device that was used last. It chooses the words of prompts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Device {
     /// Mouse and keyboard.
@@ -90,7 +93,8 @@ pub enum Device {
 }
 
 /// One step's input, from every device at once. Vectors are `[right, up or forward]`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "stored::Stored", into = "stored::Stored")]
 #[non_exhaustive]
 pub struct Frame {
     /// Where to walk. It is at most 1 long.

@@ -8,12 +8,18 @@ mod devices;
 mod frame;
 mod settings;
 mod tracking;
+mod words;
 
 pub use control::{Control, Key, MouseButton, PadButton, Stick};
-pub use devices::{Devices, Input};
+pub use devices::{Devices, Input, MenuInput};
 pub use frame::{Action, Device, Frame};
-pub use settings::{MouseSettings, PadSettings, Settings, SettingsError, Turning, VrSettings};
+#[doc(hidden)]
+pub use settings::explain;
+pub use settings::{
+    GameSettings, MouseSettings, PadSettings, Quality, Settings, SettingsError, Turning, VrSettings,
+};
 pub use tracking::{Controller, EYE_HEIGHT, Tracking};
+pub use words::PadFamily;
 
 #[cfg(feature = "fyrox")]
 mod engine;

@@ -26,6 +26,8 @@ pub struct Settings {
     pub pad: PadSettings,
     /// The headset, and comfort.
     pub vr: VrSettings,
+    /// The picture and the sound. These are for the game to apply.
+    pub game: GameSettings,
     #[serde(deserialize_with = "with_default_bindings")]
     bindings: BTreeMap<Action, Vec<Control>>,
 }
@@ -40,6 +42,8 @@ pub struct MouseSettings {
     pub sensitivity: f32,
     /// Whether pushing the mouse away looks down.
     pub invert_y: bool,
+    /// Whether one click takes hold and the next lets go.
+    pub toggle_grip: bool,
 }
 
 /// The `[pad]` table.
@@ -57,6 +61,45 @@ pub struct PadSettings {
     pub invert_y: bool,
     /// With this off, nothing at all is sent to the pad.
     pub rumble: bool,
+    /// Whether one press takes hold and the next lets go.
+    pub toggle_grip: bool,
+    /// Whether the right stick walks and the left looks.
+    pub left_handed: bool,
+}
+
+/// How much is spent on the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Quality {
+    /// No shadows, and no smoothing of edges.
+    Low,
+    /// Coarse shadows.
+    Medium,
+    /// Fine shadows.
+    High,
+}
+
+/// The `[game]` table.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GameSettings {
+    /// From 0 to 1.
+    #[serde(deserialize_with = "thousandths::<_, 0, 1_000>")]
+    pub volume: f32,
+    /// Degrees from the top of the window to its bottom.
+    #[serde(deserialize_with = "thousandths::<_, 30_000, 120_000>")]
+    pub field_of_view: f32,
+    /// Of the picture.
+    pub quality: Quality,
+    /// Whether the window fills the screen.
+    pub full_screen: bool,
+}
+
+impl Default for GameSettings {
+    fn default() -> Self {
+        Self { volume: 1.0, field_of_view: 65.0, quality: Quality::High, full_screen: false }
+    }
 }
 
 /// How a stick turns a player who wears a headset.
@@ -87,6 +130,11 @@ pub struct VrSettings {
     pub turn_speed: f32,
     /// Whether recentring lifts the eyes to a standing height.
     pub seated: bool,
+    /// Metres. That height.
+    #[serde(deserialize_with = "thousandths::<_, 500, 2_500>")]
+    pub seated_height: f32,
+    /// Whether the right stick walks, the left turns, and the left hand points at menus.
+    pub left_handed: bool,
     /// Whether one squeeze closes the grip and the next opens it.
     pub toggle_grip: bool,
     /// How far the edge of the view darkens at speed, from 0 (never) to 1.
@@ -103,6 +151,7 @@ impl Default for Settings {
             mouse: MouseSettings::default(),
             pad: PadSettings::default(),
             vr: VrSettings::default(),
+            game: GameSettings::default(),
             bindings: Action::iter().map(|action| (action, action.default_controls())).collect(),
         }
     }
@@ -110,13 +159,20 @@ impl Default for Settings {
 
 impl Default for MouseSettings {
     fn default() -> Self {
-        Self { sensitivity: 0.1, invert_y: false }
+        Self { sensitivity: 0.1, invert_y: false, toggle_grip: false }
     }
 }
 
 impl Default for PadSettings {
     fn default() -> Self {
-        Self { dead_zone: 0.15, look_speed: 160.0, invert_y: false, rumble: true }
+        Self {
+            dead_zone: 0.15,
+            look_speed: 160.0,
+            invert_y: false,
+            rumble: true,
+            toggle_grip: false,
+            left_handed: false,
+        }
     }
 }
 
@@ -128,6 +184,8 @@ impl Default for VrSettings {
             snap_angle: 30.0,
             turn_speed: 120.0,
             seated: false,
+            seated_height: crate::EYE_HEIGHT,
+            left_handed: false,
             toggle_grip: false,
             vignette: 0.0,
             teleport: false,
@@ -166,7 +224,7 @@ impl Settings {
             let line = cause.span().map(|span| {
                 text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1
             });
-            error(line, &cause.message())
+            error(line, &explain(&cause))
         })
     }
 
@@ -175,10 +233,39 @@ impl Settings {
         self.bindings.get(&action).map_or(&[], Vec::as_slice)
     }
 
-    /// The first control for `action` on a pad, or else on the mouse and keyboard.
-    pub fn control_on(&self, action: Action, pad: bool) -> Option<Control> {
-        self.controls(action).iter().copied().find(|control| control.is_on_pad() == pad)
+    /// Gives `action` this control, in place of those that it has of the same kind: the mouse and
+    /// keyboard's, a pad's, or an unmapped pad's. An action that had the control gets those instead.
+    pub fn bind(&mut self, action: Action, control: Control) {
+        let kind =
+            |control: &Control| (control.is_on_pad(), matches!(control, Control::PadCode(_)));
+        let own = self.bindings.entry(action).or_default();
+        let freed: Vec<_> = own
+            .extract_if(.., |old| kind(old) == kind(&control))
+            .filter(|old| *old != control)
+            .collect();
+        for others in self.bindings.values_mut().filter(|others| others.contains(&control)) {
+            others.retain(|other| *other != control);
+            others.extend(&freed);
+        }
+        self.bindings.entry(action).or_default().insert(0, control);
     }
+
+    /// Gives every action its default controls.
+    pub fn reset_bindings(&mut self) {
+        self.bindings = Self::default().bindings;
+    }
+}
+
+/// TOML's own message. For a name that is not known, it gives the nearest in place of the whole list.
+pub fn explain(error: &toml::de::Error) -> String {
+    let (message, mut names) = (error.message(), error.message().split('`').skip(1).step_by(2));
+    let wanted = names.next().filter(|_| message.starts_with("unknown"));
+    let nearest = wanted.and_then(|wanted| {
+        names.min_by_key(|name| strsim::damerau_levenshtein(name, &wanted.to_lowercase()))
+    });
+    wanted.zip(nearest).map_or(message.into(), |(wanted, nearest)| {
+        format!("'{wanted}' is not known here. The nearest is '{nearest}'")
+    })
 }
 
 fn known_version<'de, D: Deserializer<'de>>(file: D) -> Result<u32, D::Error> {

@@ -3,7 +3,7 @@
 use fulcrum_protocol::Squeeze;
 use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
 
-/// Metres. The eyes of a standing player, and of a seated one after recentring.
+/// Metres. The eyes of a standing player.
 pub const EYE_HEIGHT: f32 = 1.7;
 
 /// One tracked controller. Poses are in Fyrox's axes: +Z is where the hand points.
@@ -35,24 +35,27 @@ pub struct Tracking {
 impl Tracking {
     /// The same, in another space, and without the poses that are not numbers.
     pub(crate) fn moved(mut self, by: &Isometry3<f32>) -> Self {
-        let sound = |pose: &Isometry3<f32>| {
-            pose.translation.vector.norm() < 1e5 && (pose.rotation.norm() - 1.0).abs() < 0.01
-        };
-        let moved = |pose: Option<Isometry3<f32>>| pose.filter(sound).map(|pose| by * pose);
+        let moved = |pose: Option<Isometry3<f32>>| pose.filter(is_sound).map(|pose| by * pose);
         self.head = moved(self.head);
         for controller in self.controllers.iter_mut().flatten() {
             (controller.pose, controller.aim) = (moved(controller.pose), moved(controller.aim));
+            [controller.grip, controller.trigger] = [controller.grip, controller.trigger]
+                .map(|value| if value > 0.0 { value.min(1.0) } else { 0.0 });
         }
         self
     }
 }
 
+pub(crate) fn is_sound(pose: &Isometry3<f32>) -> bool {
+    pose.translation.vector.norm() < 1e5 && (pose.rotation.norm() - 1.0).abs() < 0.01
+}
+
 /// The change of space that puts `head` above the origin, facing forward. A seated head is also
-/// lifted to a standing one's height.
-pub(crate) fn centring(head: &Isometry3<f32>, seated: bool) -> Isometry3<f32> {
+/// lifted to `height`.
+pub(crate) fn centring(head: &Isometry3<f32>, height: Option<f32>) -> Isometry3<f32> {
     let (position, left) = (head * Point3::origin(), head * Vector3::x());
     let turn = UnitQuaternion::from_axis_angle(&Vector3::y_axis(), left.z.atan2(left.x));
-    let lift = if seated { EYE_HEIGHT - position.y } else { 0.0 };
+    let lift = height.map_or(0.0, |height| height - position.y);
     Isometry3::rotation(turn.scaled_axis()) * Isometry3::translation(-position.x, lift, -position.z)
 }
 

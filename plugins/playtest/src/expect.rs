@@ -4,7 +4,7 @@ use crate::{
     file::{self, Fault, Number, Triple, at, read},
     names::Names,
     probe::{Moment, Probe, Reading},
-    runner::SLACK,
+    run::SLACK,
 };
 use fulcrum_protocol::prelude::*;
 use std::{fmt, ops::Range};
@@ -55,7 +55,7 @@ pub(crate) struct Expectation {
     until: f64,
     is_begun: bool,
     /// The first time that it did not hold.
-    pub failure: Option<String>,
+    failure: Option<String>,
 }
 
 impl Expectation {
@@ -82,6 +82,12 @@ impl Expectation {
         let tests = tests(expect, sample)
             .map_err(|problem| at(entry, format_args!("{}: {problem}", probe.text)))?;
         Ok(Self { span: entry.span(), probe, tests, from, until, is_begun: false, failure: None })
+    }
+
+    /// Why it did not hold, if it did not.
+    pub fn verdict(&self) -> Option<String> {
+        let unseen = || format!("{}: the run ended before {:.3} s", self.probe.text, self.from);
+        self.failure.clone().or_else(|| (!self.is_begun).then(unseen))
     }
 
     /// Looks at the end of a step. However short its range is, it sees at least one.

@@ -1,6 +1,8 @@
 //! The playtest file as it is written, and its limits.
 
-use fulcrum_input::Settings;
+use crate::recording::Recording;
+use fulcrum_input::{Settings, explain};
+use fulcrum_mission::Resume;
 use fyrox::core::algebra::{UnitQuaternion, Vector3};
 use serde::Deserialize;
 use std::{
@@ -30,6 +32,24 @@ pub struct BadFile {
 #[derive(Debug)]
 pub(crate) struct Fault(Option<Range<usize>>, String);
 
+impl Fault {
+    /// The same problem, in input that was not in the file.
+    pub fn of_pilot(self, time: f64) -> Self {
+        Self(None, format!("in the input given at {time:.3} s: {}", self.1))
+    }
+}
+
+/// Reads TOML that has an `input` array, or nothing.
+pub(crate) fn more_input(text: &str) -> Result<Vec<Spanned<Input>>, Fault> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct More {
+        #[serde(default)]
+        input: Vec<Spanned<Input>>,
+    }
+    toml::from_str(text).map(|more: More| more.input).map_err(|cause| Fault(None, explain(&cause)))
+}
+
 /// Blames part of the file for a problem.
 pub(crate) fn at<T>(place: &Spanned<T>, problem: impl Display) -> Fault {
     Fault(Some(place.span()), problem.to_string())
@@ -57,11 +77,15 @@ impl Source {
     }
 
     pub fn parse(&self) -> Result<File, Fault> {
-        let file: File = toml::from_str(&self.text)
-            .map_err(|cause| Fault(cause.span(), cause.message().into()))?;
-        if !(file.seconds.get_ref().0 > 0.0 && file.seconds.get_ref().0 <= MOST_SECONDS) {
+        let file: File =
+            toml::from_str(&self.text).map_err(|cause| Fault(cause.span(), explain(&cause)))?;
+        if let Some(seconds) = file
+            .seconds
+            .as_ref()
+            .filter(|it| it.get_ref().0 <= 0.0 || it.get_ref().0 > MOST_SECONDS)
+        {
             return Err(at(
-                &file.seconds,
+                seconds,
                 format_args!("seconds must be above 0, and at most {MOST_SECONDS}."),
             ));
         }
@@ -157,7 +181,9 @@ pub(crate) type Table = BTreeMap<Spanned<String>, Value>;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct File {
-    pub seconds: Spanned<Number>,
+    seconds: Option<Spanned<Number>>,
+    replay: Option<Spanned<PathBuf>>,
+    pub resume: Option<Resume>,
     pub rate: Option<Spanned<Number>>,
     pub every: Option<Spanned<Number>>,
     pub level: Option<Spanned<PathBuf>>,
@@ -173,6 +199,33 @@ pub(crate) struct File {
     pub change: Vec<Spanned<Change>>,
     #[serde(default)]
     pub expect: Vec<Spanned<Expect>>,
+}
+
+impl File {
+    /// Reads the recording that it replays, and takes its level from that unless it names one.
+    pub fn open_recording(&mut self, folder: &Path) -> Result<Option<Recording>, Fault> {
+        let Some(path) = &self.replay else { return Ok(None) };
+        if let Some(input) = self.input.first() {
+            return Err(at(input, "a replay has its own input. Remove this, or the replay."));
+        }
+        let recording = Recording::read(&folder.join(path.get_ref()))
+            .map_err(|problem| at(path, format_args!("{}: {problem}", path.get_ref().display())))?;
+        self.level.get_or_insert_with(|| Spanned::new(path.span(), recording.header.level.clone()));
+        Ok(Some(recording))
+    }
+
+    /// How long it runs. A replay ends with its recording, if not before.
+    pub fn seconds(&self, recording: Option<&Recording>) -> Result<f64, Fault> {
+        let lengths = [
+            self.seconds.as_ref().map(|seconds| seconds.get_ref().0),
+            recording.map(Recording::seconds),
+        ];
+        lengths
+            .into_iter()
+            .flatten()
+            .reduce(f64::min)
+            .ok_or(Fault(Some(0..0), "seconds is missing. Say how long it runs.".into()))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

@@ -8,11 +8,14 @@ mod file;
 mod meter;
 mod names;
 mod probe;
+mod recording;
+mod run;
 mod runner;
 mod spawn;
 mod timeline;
 mod trace;
 
 pub use file::BadFile;
-pub use runner::{Outcome, run};
+pub use recording::Recorder;
+pub use runner::{Options, Outcome, run};
 pub use trace::TracePlugin;

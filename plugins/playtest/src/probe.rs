@@ -7,6 +7,7 @@ use crate::{
 use fulcrum_bodies::pose;
 use fulcrum_deformer::Deformer;
 use fulcrum_lever::{Joystick, Lever, Slider};
+use fulcrum_mission::{Finish, Objective};
 use fulcrum_path_follower::PathFollower;
 use fulcrum_player::Player;
 use fulcrum_protocol::{Dock, Holdable, prelude::*};
@@ -177,6 +178,9 @@ const PROBES: &[(&str, Reader)] = {
         }),
         ("value", |it| it.control(value_of)),
         ("normalized", |it| it.control(normalized_of)),
+        ("done", |it| {
+            it.own().map(Objective::is_done).or(it.own().map(Finish::is_reached)).map(Flag)
+        }),
         ("rises", |it| Some(Number(it.own::<Meter>()?.rises() as f32))),
         ("lean", |it| Some(vector(it.script::<Joystick>()?.value().push(0.0)))),
         ("held", |it| Some(Flag(it.holdable()?.is_held()))),

@@ -3,7 +3,7 @@
 use crate::{
     file::{self, Controllers, Fault, Number, Numbers, Table, Triple, at, read, rotation},
     names::unknown,
-    runner::SLACK,
+    run::SLACK,
 };
 use fulcrum_input::{
     Action, Control, Controller, Devices, EYE_HEIGHT, Key, MouseButton, PadButton, Stick,
@@ -67,8 +67,9 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(inputs: &[Spanned<file::Input>]) -> Result<Self, Fault> {
-        let mut timeline = Self::default();
+    /// Adds inputs. Of those at one time, the later one is played last.
+    pub fn extend(&mut self, inputs: &[Spanned<file::Input>]) -> Result<(), Fault> {
+        let mut added = Vec::new();
         let mut inputs: Vec<_> = inputs.iter().collect();
         inputs.sort_by(|a, b| a.get_ref().at.0.total_cmp(&b.get_ref().at.0));
         for entry in inputs {
@@ -78,19 +79,24 @@ impl Timeline {
                 [input.left_hand, input.left_hand_rotation],
                 [input.right_hand, input.right_hand_rotation],
             ];
-            for (track, value) in
-                timeline.tracks.iter_mut().flatten().zip(poses.into_iter().flatten())
+            for (track, value) in self.tracks.iter_mut().flatten().zip(poses.into_iter().flatten())
             {
-                track.0.extend(value.map(|value: Triple| (input.at.0, value.vector())));
+                let place = track.0.partition_point(|&(key, _)| key <= input.at.0);
+                track
+                    .0
+                    .splice(place..place, value.map(|value: Triple| (input.at.0, value.vector())));
             }
             let mut events = named_events(input).map_err(|problem| at(entry, problem))?;
             raw_events(&input.pad, pad_event, &mut events)?;
             raw_events(&input.keys, key_event, &mut events)?;
             raw_events(&input.mouse, mouse_event, &mut events)?;
-            timeline.events.extend(events.into_iter().map(|event| (input.at.0, event)));
+            added.extend(events.into_iter().map(|event| (input.at.0, event)));
         }
-        timeline.events.reverse();
-        Ok(timeline)
+        if !added.is_empty() {
+            self.events.splice(0..0, added.into_iter().rev());
+            self.events.sort_by(|a, b| b.0.total_cmp(&a.0));
+        }
+        Ok(())
     }
 
     /// Plays the step that starts at `time`. Returns its length, which is `seconds` unless it hitches.

@@ -28,21 +28,25 @@ pub struct TracePlugin {
     #[visit(skip)]
     probes: Vec<Probe>,
     #[visit(skip)]
+    scene: Handle<fyrox::scene::Scene>,
+    #[visit(skip)]
     last_time: f32,
 }
 
 impl TracePlugin {
     /// A plugin for probes such as `player.position`. One that is not in the level gets a warning.
     pub fn new(probes: Vec<String>) -> Self {
-        Self { wanted: probes, probes: Vec::new(), last_time: 0.0 }
+        Self { wanted: probes, probes: Vec::new(), scene: Handle::NONE, last_time: 0.0 }
     }
 }
 
 impl Plugin for TracePlugin {
     fn before_rendering(&mut self, context: PluginContext) -> GameResult {
-        let Some(scene) = context.scenes.iter().next() else { return Ok(()) };
-        for text in self.wanted.drain(..) {
-            match Probe::new(&text, &scene.graph, &Names::default()) {
+        let Some((handle, scene)) = context.scenes.pair_iter().next() else { return Ok(()) };
+        let is_new = std::mem::replace(&mut self.scene, handle) != handle;
+        self.probes.retain(|_| !is_new);
+        for text in self.wanted.iter().filter(|_| is_new) {
+            match Probe::new(text, &scene.graph, &Names::default()) {
                 Ok((probe, _)) => self.probes.push(probe),
                 Err(problem) => fyrox::core::log::Log::warn(format!("--trace {text}: {problem}")),
             }

@@ -10,9 +10,9 @@ const SIMPLE: &str = "khr/simple_controller";
 /// cannot see a hand that reaches behind it for the flight handle.
 const GUESS_TIME: i64 = 1_000_000_000;
 
-/// For each profile, the inputs for: trigger, grip, stick, jump, sprint and recentre. A name with a
+/// For each profile, the inputs for: trigger, grip, stick, jump, sprint, recentre and menu. A name with a
 /// bar differs between the left and the right hand. An empty one is not bound.
-const PROFILES: [(&str, [&str; 6]); 5] = [
+const PROFILES: [(&str, [&str; 7]); 5] = [
     (
         "oculus/touch_controller",
         [
@@ -22,6 +22,7 @@ const PROFILES: [(&str, [&str; 6]); 5] = [
             "x/click|a/click",
             "thumbstick/click|",
             "y/click|",
+            "menu/click|b/click",
         ],
     ),
     (
@@ -33,6 +34,7 @@ const PROFILES: [(&str, [&str; 6]); 5] = [
             "a/click",
             "thumbstick/click|",
             "b/click|",
+            "|b/click",
         ],
     ),
     (
@@ -43,6 +45,7 @@ const PROFILES: [(&str, [&str; 6]); 5] = [
             "trackpad",
             "|menu/click",
             "trackpad/click|",
+            "",
             "menu/click|",
         ],
     ),
@@ -55,9 +58,10 @@ const PROFILES: [(&str, [&str; 6]); 5] = [
             "trackpad/click",
             "thumbstick/click|",
             "menu/click|",
+            "|menu/click",
         ],
     ),
-    (SIMPLE, ["select/click", "menu/click", "", "", "", ""]),
+    (SIMPLE, ["select/click", "menu/click", "", "", "", "", ""]),
 ];
 
 struct Hand {
@@ -73,7 +77,7 @@ pub(crate) struct Controllers {
     trigger: xr::Action<f32>,
     grip: xr::Action<f32>,
     stick: xr::Action<xr::Vector2f>,
-    buttons: [(Action, xr::Action<bool>); 3],
+    buttons: [(Action, xr::Action<bool>); 4],
     haptic: xr::Action<xr::Haptic>,
     simple: xr::Path,
     hands: [Hand; 2],
@@ -107,6 +111,7 @@ impl Controllers {
             button(Action::Jump, "jump", "Jump")?,
             button(Action::Sprint, "sprint", "Sprint")?,
             button(Action::Recentre, "recentre", "Recentre")?,
+            button(Action::Menu, "menu", "Pause")?,
         ];
 
         for (name, inputs) in PROFILES {
@@ -166,8 +171,15 @@ impl Controllers {
         devices: &mut Devices,
     ) -> xr::Result<()> {
         session.sync_actions(&[(&self.set).into()])?;
+        // Simple controllers have no button to spare, so they pause by both of their menu buttons.
+        let is_chord = devices
+            .tracking
+            .controllers
+            .iter()
+            .all(|hand| hand.is_some_and(|hand| hand.is_simple && hand.grip > 0.5));
         for (action, button) in &self.buttons {
-            devices.set_action(*action, button.state(session, xr::Path::NULL)?.current_state);
+            let is_held = button.state(session, xr::Path::NULL)?.current_state;
+            devices.set_action(*action, is_held || (is_chord && *action == Action::Menu));
         }
         let pulses = devices.take_haptics();
         for (side, hand) in self.hands.iter_mut().enumerate() {

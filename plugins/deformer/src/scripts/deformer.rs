@@ -288,6 +288,10 @@ impl Mechanism for Deformer {
         self.outlet = Outlet::connect(step, &self.targets);
     }
 
+    fn restart(&mut self, _: &mut Step) {
+        self.repair_left = Some(*self.repair_seconds);
+    }
+
     /// The engine has no events for contacts.
     fn is_busy(&self) -> bool {
         true

@@ -1,9 +1,11 @@
 //! Turns one gilrs event into a change of our controls, and mends gilrs's mappings on the way.
 
-use crate::{Control, PadButton, Stick};
+use crate::{Control, PadButton, PadFamily, Stick};
 use gilrs::{Axis, Button, EventType, Gamepad, MappingSource, ev::Code};
 
 const MICROSOFT: u16 = 0x045E;
+const SONY: u16 = 0x054C;
+const NINTENDO: u16 = 0x057E;
 /// Product ids of the Xbox pads that Linux drives as plain Bluetooth HID devices.
 const XBOX_BLUETOOTH: [u16; 5] = [0x02FD, 0x0B05, 0x0B13, 0x0B20, 0x0B22];
 /// Linux's `BTN_TOUCH`, which only a touchpad has.
@@ -55,6 +57,15 @@ impl Layout {
                 .filter(|(name, _)| is_inverted(name))
                 .map(|(_, axis)| axis)
                 .collect(),
+        }
+    }
+
+    pub fn family(pad: &Gamepad) -> PadFamily {
+        match pad.vendor_id() {
+            _ if pad.button_code(Button::South).is_none() => PadFamily::Unmapped,
+            Some(SONY) => PadFamily::PlayStation,
+            Some(NINTENDO) => PadFamily::Nintendo,
+            _ => PadFamily::Xbox,
         }
     }
 

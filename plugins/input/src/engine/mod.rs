@@ -36,22 +36,27 @@ impl InputPlugin {
         &self.input
     }
 
-    /// Whether the window has the mouse. A click takes it, and Escape gives it back.
+    /// Whether the window has the mouse. A click takes it, and Escape or a menu gives it back.
     pub fn has_mouse(&self) -> bool {
-        self.window.has_mouse()
+        self.window.has_mouse() || self.pads.is_none()
     }
 }
 
 impl Plugin for InputPlugin {
     // Real devices come with the window, so that a run with none cannot be disturbed.
     fn on_graphics_context_initialized(&mut self, context: PluginContext) -> GameResult {
+        if self.input.lock().is_scripted {
+            return Ok(());
+        }
         self.pads = Some(pads::Pads::start(self.input.clone()));
         self.window.open(context.graphics_context);
         Ok(())
     }
 
     fn on_os_event(&mut self, event: &Event<()>, context: PluginContext) -> GameResult {
-        self.window.handle(event, context.graphics_context, &mut self.input.lock());
+        if self.pads.is_some() {
+            self.window.handle(event, context.graphics_context, &mut self.input.lock());
+        }
         Ok(())
     }
 }

@@ -34,7 +34,9 @@ impl Pads {
         std::thread::spawn(move || {
             loop {
                 let rumble = input.lock().settings.pad.rumble;
-                match open(rumble).map(|gilrs| Reader::new(gilrs, input.clone()).run(&owner)) {
+                match open(rumble)
+                    .map(|gilrs| Reader::new(gilrs, input.clone()).run(&owner, rumble))
+                {
                     Ok(Next::Reopen) => {}
                     Ok(Next::Stop) => break,
                     Err(cause) => break Log::warn(format!("Gamepads are not available: {cause}")),
@@ -80,7 +82,7 @@ impl Reader {
         Self { gilrs, input, pads: HashMap::new(), in_use: None, missing_since: None, effect: None }
     }
 
-    fn run(mut self, owner: &Receiver<()>) -> Next {
+    fn run(mut self, owner: &Receiver<()>, can_rumble: bool) -> Next {
         while owner.try_recv() != Err(TryRecvError::Disconnected) {
             let event = self.gilrs.next_event_blocking(Some(POLL));
             if let Some(event) = event.filter_ev(&axis_dpad_to_button, &mut self.gilrs) {
@@ -90,6 +92,10 @@ impl Reader {
             let pulse = self.input.lock().take_rumble();
             if let Some(pulse) = pulse {
                 self.effect = self.rumble(pulse);
+            }
+            if self.input.lock().settings.pad.rumble != can_rumble {
+                self.input.lock().release_pad();
+                return Next::Reopen;
             }
             if self.in_use.is_none()
                 && self.missing_since.is_some_and(|since| since.elapsed() > LOOK_AGAIN)
@@ -104,6 +110,9 @@ impl Reader {
         if let EventType::Connected | EventType::Disconnected = event {
             self.missing_since = (event == EventType::Disconnected).then(Instant::now);
             self.pads.remove(&id);
+            if event == EventType::Disconnected && self.in_use == Some(id) {
+                self.input.lock().lose_pad();
+            }
             return self.put_down(id);
         }
         let gamepad = self.gilrs.gamepad(id);
@@ -131,6 +140,7 @@ impl Reader {
         if is_deliberate && self.in_use.replace(id) != Some(id) {
             devices.release_pad();
             devices.pad_has_one_stick = pad.layout.has_one_stick(&gamepad);
+            devices.pad_family = Layout::family(&gamepad);
         }
         match change {
             _ if self.in_use != Some(id) => {}

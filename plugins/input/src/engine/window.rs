@@ -15,6 +15,7 @@ pub(super) struct Window {
     has_mouse: bool,
     /// Whether to take the mouse as soon as the window has the focus.
     wants_mouse: bool,
+    is_in_menu: bool,
 }
 
 impl Window {
@@ -31,6 +32,13 @@ impl Window {
     }
 
     pub fn handle(&mut self, event: &Event<()>, graphics: &GraphicsContext, devices: &mut Devices) {
+        if std::mem::replace(&mut self.is_in_menu, devices.is_in_menu()) != self.is_in_menu {
+            if self.is_in_menu {
+                self.capture(graphics, false);
+            } else {
+                self.open(graphics);
+            }
+        }
         match event {
             Event::DeviceEvent { event: DeviceEvent::MouseMotion { delta }, .. }
                 if self.has_mouse =>
@@ -62,6 +70,7 @@ impl Window {
                 let PhysicalKey::Code(code) = event.physical_key else { return };
                 let Some(control) = Key::at(code).map(Control::Key) else { return };
                 if event.state.is_pressed()
+                    && !self.is_in_menu
                     && devices.settings.controls(Action::Menu).contains(&control)
                 {
                     devices.release_keys();
@@ -70,7 +79,8 @@ impl Window {
                 devices.set(control, event.state.is_pressed().into());
             }
             // On the release, since X11 refuses a grab while a button is down.
-            WindowEvent::MouseInput { state, .. } if !self.has_mouse => {
+            WindowEvent::MouseInput { state, .. } if !self.has_mouse && !self.is_in_menu => {
+                devices.release_keys();
                 self.capture(graphics, !state.is_pressed())
             }
             WindowEvent::MouseInput { state, button, .. } => {
@@ -92,7 +102,9 @@ impl Window {
         let GraphicsContext::Initialized(graphics) = graphics else { return };
         let grab = |mode| graphics.window.set_cursor_grab(mode).is_ok();
         // Wayland can lock the cursor, X11 can only confine it, and Windows does both.
-        self.has_mouse = wanted && (grab(CursorGrabMode::Locked) || grab(CursorGrabMode::Confined));
+        self.has_mouse = wanted
+            && !self.is_in_menu
+            && (grab(CursorGrabMode::Locked) || grab(CursorGrabMode::Confined));
         if !self.has_mouse {
             grab(CursorGrabMode::None);
         }

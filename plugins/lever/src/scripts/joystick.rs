@@ -120,6 +120,10 @@ impl Mechanism for Joystick {
             [&self.right_targets, &self.forward_targets].map(|wires| Outlet::connect(step, wires));
     }
 
+    fn restart(&mut self, _: &mut Step) {
+        self.travels = [Travel::at(0.0, &self.tuning()); 2];
+    }
+
     fn is_busy(&self) -> bool {
         self.travels.iter().any(Travel::is_moving)
     }

@@ -236,6 +236,10 @@ impl Mechanism for Lever {
         self.outlet = Outlet::connect(step, &self.targets);
     }
 
+    fn restart(&mut self, _: &mut Step) {
+        self.set_value(*self.start);
+    }
+
     fn is_busy(&self) -> bool {
         self.travel.is_moving()
     }

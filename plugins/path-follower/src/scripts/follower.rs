@@ -255,6 +255,12 @@ impl Mechanism for PathFollower {
             [&self.finished_targets, &self.stuck_targets].map(|wires| Outlet::connect(step, wires));
     }
 
+    fn restart(&mut self, step: &mut Step) {
+        // The true poses of this step are from before it was moved.
+        step.graph.update_hierarchical_data_for_descendants(step.node);
+        (self.log, self.journey, self.is_running) = Default::default();
+    }
+
     fn is_busy(&self) -> bool {
         true
     }

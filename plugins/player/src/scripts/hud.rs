@@ -1,6 +1,6 @@
 //! The crosshair and the prompt in the window.
 
-use fulcrum_input::{Action, Device, Settings};
+use fulcrum_input::Devices;
 use fulcrum_protocol::{Holdable, Motion, prelude::*};
 use fyrox::{
     core::color::Color,
@@ -19,36 +19,25 @@ use fyrox::{
 pub(super) fn prompt(
     holdable: &Holdable,
     is_held: bool,
-    device: Device,
-    settings: &Settings,
+    is_toggled: bool,
+    devices: &Devices,
 ) -> String {
-    let is_pad = device == Device::Pad;
-    let name = |action| {
-        settings.control_on(action, is_pad).map_or("(unbound)".into(), |control| control.label())
-    };
-    let mover = if is_pad { "Right stick" } else { "Move the mouse" };
+    let verb = holdable.verb;
     let main = match holdable.motion {
-        Motion::Press => format!("{}: {}", name(Action::Grab), holdable.verb),
-        _ if !is_held => format!("Hold {}: {}", name(Action::Grab), holdable.verb),
-        Motion::Carry => {
-            format!("Hold {}: Turn     {}: Throw", name(Action::Rotate), name(Action::Throw))
-        }
-        Motion::Wrench => format!("{mover}: Turn     {}: Take off", name(Action::Throw)),
-        Motion::Spin | Motion::Twist => format!("{mover} left or right: Turn"),
+        Motion::Press => format!("{{grab}}: {verb}"),
+        _ if !is_held => format!("{}{{grab}}: {verb}", if is_toggled { "" } else { "Hold " }),
+        Motion::Carry => "Hold {rotate}: Turn     {throw}: Throw".into(),
+        Motion::Wrench => "Move {push}: Turn     {throw}: Take off".into(),
+        Motion::Spin | Motion::Twist => "Move {push} left or right: Turn".into(),
         _ if holdable.other_hand.is_some() => {
-            let walker = if is_pad {
-                "Left stick".into()
-            } else {
-                format!("{} and {}", name(Action::Forward), name(Action::Back))
-            };
-            format!("{mover}: {}     {walker}: Other hand", holdable.verb)
+            format!("Move {{push}}: {verb}     Other hand: {{walk}}")
         }
-        _ => format!("{mover}: {}", holdable.verb),
+        _ => format!("Move {{push}}: {verb}"),
     };
-    match holdable.trigger_verb {
-        verb if is_held && !verb.is_empty() => format!("{main}     {}: {verb}", name(Action::Use)),
+    devices.describe(&match holdable.trigger_verb {
+        verb if is_held && !verb.is_empty() => format!("{main}     {{use}}: {verb}"),
         _ => main,
-    }
+    })
 }
 
 #[derive(Debug)]
@@ -65,12 +54,19 @@ pub(super) struct Hud {
     pub prompt: Option<String>,
     shown: Option<String>,
     widgets: Option<Widgets>,
+    /// Of the window, in pixels.
+    height: f32,
 }
 
 impl Hud {
     pub fn draw(&mut self, interfaces: &mut UiContainer) {
         let prompt = self.prompt.take();
-        if prompt == self.shown {
+        let height = self
+            .widgets
+            .as_ref()
+            .and_then(|it| interfaces.try_get(it.ui).ok())
+            .map_or(0.0, |ui| ui.screen_size().y);
+        if (std::mem::replace(&mut self.height, height) == height) && prompt == self.shown {
             return;
         }
         let widgets = self.widgets.get_or_insert_with(|| build(interfaces));
@@ -79,6 +75,8 @@ impl Hud {
         ui.send(widgets.crosshair, WidgetMessage::Visibility(prompt.is_some()));
         ui.send(widgets.plate, WidgetMessage::Visibility(!text.is_empty()));
         ui.send(widgets.text, TextMessage::Text(text));
+        // Large enough to read from a sofa.
+        ui.send(widgets.text, TextMessage::FontSize((height / 27.0).round().max(16.0).into()));
         self.shown = prompt;
     }
 }

@@ -177,7 +177,7 @@ impl Player {
         }
         // The hands have jumped in the step after the body did.
         let jumped = jumped || self.state.blink == 1.0;
-        self.work_hands(step, space, head, velocity, jumped);
+        self.work_hands(step, space, head, velocity, jumped, self.state.toggles_grip(settings));
 
         let state = &mut self.state;
         state.blink = (state.blink - step.seconds / BLINK).max(0.0);
@@ -260,6 +260,14 @@ impl Player {
 }
 
 impl State {
+    fn toggles_grip(&self, settings: &Settings) -> bool {
+        if self.frame.device == Device::Pad {
+            settings.pad.toggle_grip
+        } else {
+            settings.mouse.toggle_grip
+        }
+    }
+
     /// Whether the player points with their head, having no controller in use.
     fn aims_by_gaze(&self) -> bool {
         let has_controller = self.frame.tracking.controllers.iter().any(Option::is_some);
@@ -320,7 +328,7 @@ impl ScriptTrait for Player {
             );
         }
         self.checkpoint.get_or_insert(body.translation.vector);
-        self.play_space = PlaySpace { node: *self.space, camera: *self.head };
+        (self.play_space.node, self.play_space.camera) = (*self.space, *self.head);
         self.state = State {
             is_on: true,
             rig: Rig::new(local_pose(step.graph, *self.space), &local_pose(step.graph, *self.head)),
@@ -341,7 +349,7 @@ impl ScriptTrait for Player {
         if let (fyrox::engine::GraphicsContext::Initialized(_), Some(plugin)) =
             (&ctx.graphics_context, ctx.plugins.of_type_mut::<PlayerPlugin>())
         {
-            plugin.hud.prompt = self.prompt(&ctx.scene.graph, &devices.settings, has_mouse);
+            plugin.hud.prompt = self.prompt(&ctx.scene.graph, &devices, has_mouse);
         }
         Ok(())
     }
@@ -362,8 +370,9 @@ impl ScriptTrait for Player {
             self.state.is_grounded = footing.grounded;
             self.state.rig.follow(footing);
             self.state.rig.shift(pose(step.graph, step.node).inverse() * -footing.stride);
-        } else if let Some(Reached(place)) = message.downcast_ref() {
-            self.checkpoint = Some(*place);
+        } else if let Some(&Reached(checkpoint)) = message.downcast_ref() {
+            self.checkpoint = Some(pose(step.graph, checkpoint).translation.vector);
+            self.play_space.checkpoint = checkpoint;
         } else if let Some(signal) = message.downcast_ref::<Signal>() {
             signal.relay(step);
         } else if let Some(Draw(passes)) = message.downcast_ref() {

@@ -59,6 +59,10 @@ impl Mechanism for Carryable {
         self.outlet = Outlet::connect(step, &self.targets);
     }
 
+    fn restart(&mut self, step: &mut Step) {
+        self.carry.restart(step, &mut self.holdable);
+    }
+
     fn is_busy(&self) -> bool {
         self.carry.is_busy()
     }
@@ -126,7 +130,7 @@ impl Mechanism for Socket {
 
 /// Tells the player where to come back to.
 #[derive(Debug, ScriptMessagePayload)]
-pub(super) struct Reached(pub Vector3<f32>);
+pub(super) struct Reached(pub Handle<Node>);
 
 mechanism! {
     /// The place that a player who falls out of the level comes back to, once they have been near it
@@ -171,7 +175,7 @@ impl Mechanism for Checkpoint {
         if (!std::mem::replace(&mut self.was_near, is_near) && is_near)
             || inputs.risen("reach").next().is_some()
         {
-            step.sender.send_global(Reached(place.translation.vector));
+            step.sender.send_global(Reached(step.node));
         }
     }
 }

@@ -74,6 +74,15 @@ impl Carry {
         self.socket.is_some() || (self.is_loose && self.memberships.is_some())
     }
 
+    /// Takes the body from its hand or its socket, where it has just been put back at its start.
+    pub fn restart(&mut self, step: &mut Step, holdable: &mut Holdable) {
+        holdable.holds.clear();
+        self.leave_socket(step);
+        // The true poses of this step are from before it was moved.
+        step.graph.update_hierarchical_data_for_descendants(holdable.part);
+        (self.in_hand, self.is_loose) = (None, false);
+    }
+
     /// Takes the body out of physics and out of collisions, for its script to place.
     pub fn fix(&mut self, graph: &mut Graph, body: Handle<Node>) {
         self.set_loose(graph, body, false);

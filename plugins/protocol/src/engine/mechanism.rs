@@ -51,6 +51,9 @@ pub trait Mechanism: ComponentProvider + Sized {
     /// Sets up its run-time state. Other scripts may not have started yet.
     fn start(&mut self, _step: &mut Step) {}
 
+    /// Goes back to how it began, on a [`Restart`]. It runs afterwards.
+    fn restart(&mut self, _step: &mut Step) {}
+
     /// Whether it must run in this step although no hand holds it and no signal has come.
     fn is_busy(&self) -> bool {
         false
@@ -94,6 +97,10 @@ struct Due {
 #[derive(Debug, ScriptMessagePayload)]
 pub(crate) struct Wake;
 
+/// A script message that asks a mechanism to go back to how it began. Its sender moves loose bodies.
+#[derive(Debug, ScriptMessagePayload)]
+pub struct Restart;
+
 /// The scheduling state that [`mechanism!`](crate::mechanism) adds to a script.
 #[derive(Clone, Debug, Default)]
 pub struct Driver {
@@ -115,6 +122,7 @@ impl Driver {
         let (node, dispatcher) = (ctx.handle, &mut *ctx.message_dispatcher);
         dispatcher.subscribe_to::<Due>(node);
         dispatcher.subscribe_to::<Wake>(node);
+        dispatcher.subscribe_to::<Restart>(node);
         dispatcher.subscribe_to::<Signal>(node);
         dispatcher.subscribe_to::<Connect>(node);
         dispatcher.subscribe_to::<Grip>(node);
@@ -169,6 +177,9 @@ impl Driver {
                 must_run =
                     self.receive::<M>(signal.source, &signal.input, Some(signal.value), step);
             }
+        } else if message.downcast_ref::<Restart>().is_some() {
+            script.restart(step);
+            must_run = true;
         } else if let Some(wire) = message.downcast_ref::<Connect>() {
             self.receive::<M>(wire.source, &wire.input, None, step);
         } else if let (Some(grip), Some(holdable)) =

@@ -22,7 +22,7 @@ pub use holdable::{Geometry, Grip, Hand, Hold, Holdable, Motion};
 pub use inputs::{Inputs, is_on};
 #[doc(hidden)]
 pub use mechanism::Driver;
-pub use mechanism::{Mechanism, Phase, require, require_part};
+pub use mechanism::{Mechanism, Phase, Restart, require, require_part};
 pub use outline::{Outline, Outlined, Output, Preview, Review};
 pub use signal::{Outlet, Signal, Wire};
 pub use sketch::{Dial, Ink, Sketch, Track};
@@ -43,6 +43,8 @@ pub struct PlaySpace {
     pub node: Handle<Node>,
     /// The player's camera, which a headset's eyes replace.
     pub camera: Handle<Node>,
+    /// The checkpoint that the player reached last.
+    pub checkpoint: Handle<Node>,
 }
 
 /// The engine's names that nearly every script needs.

@@ -136,6 +136,10 @@ impl Fastener {
     fn turn(&mut self, step: &mut Step, hole: Handle<Node>) -> bool {
         let (degrees, strength) = self.hand_motion(step.graph);
         let Ok(screw) = step.graph.try_get_script_of_mut::<Screw>(hole) else { return false };
+        // A reset has given the hole back to its own fastener.
+        if screw.fastener().is_some_and(|occupant| occupant != step.node) {
+            return false;
+        }
         let (thread, mut helix) = (screw.thread(), screw.helix());
         let mut felt = helix.turn(&thread, degrees, strength);
         if helix.wound() > 5.0 || thread.captive || !self.holdable.is_held() {
@@ -237,6 +241,24 @@ impl Mechanism for Fastener {
                 self.hole.unwrap_or(if *self.starts_loose { Handle::NONE } else { *self.screw }),
             );
         }
+    }
+
+    fn restart(&mut self, step: &mut Step) {
+        let (node, home) = (step.node, if *self.starts_loose { Handle::NONE } else { *self.screw });
+        if let Ok(hole) = step.graph.try_get_script_of_mut::<Screw>(self.hole().unwrap_or_default())
+            && hole.fastener() == Some(node)
+        {
+            hole.hold(Handle::NONE, Helix::default());
+            step.wake(self.hole().unwrap_or_default());
+        }
+        self.carry.restart(step, &mut self.holdable);
+        let home = step
+            .graph
+            .try_get_script_of_mut::<Screw>(home)
+            .map(|hole| hole.hold(node, hole.first_helix()))
+            .map(|()| home);
+        self.phase = 0.0;
+        self.enter(step, home.unwrap_or_default());
     }
 
     fn is_busy(&self) -> bool {

@@ -90,6 +90,11 @@ impl Mechanism for Panel {
         self.outlet = Outlet::connect(step, &self.targets);
     }
 
+    fn restart(&mut self, step: &mut Step) {
+        self.carry.restart(step, &mut self.holdable);
+        (self.is_off, self.was_fastened, self.was_held) = (false, false, false);
+    }
+
     fn is_busy(&self) -> bool {
         true
     }

@@ -142,6 +142,17 @@ impl Screw {
         (self.dock.occupant, self.helix, self.wound) = (fastener, helix, Some(helix.wound()));
     }
 
+    /// How far in its own fastener starts.
+    pub(super) fn first_helix(&self) -> Helix {
+        let degrees = match *self.start_tightness {
+            tightness if tightness > 0.0 => {
+                f64::from(*self.turns) * 360.0 + f64::from(*self.tightening * tightness)
+            }
+            _ => f64::from(self.start.min(*self.turns)) * 360.0,
+        };
+        Helix::at(degrees, &self.thread())
+    }
+
     fn wires(&self) -> [&[Wire]; 5] {
         [
             &self.targets,
@@ -220,13 +231,8 @@ impl Mechanism for Screw {
             angle: *self.offer_angle,
             ..Dock::default()
         };
-        let start = match *self.start_tightness {
-            tightness if tightness > 0.0 => {
-                f64::from(*self.turns) * 360.0 + f64::from(*self.tightening * tightness)
-            }
-            _ => f64::from(self.start.min(*self.turns)) * 360.0,
-        };
-        self.helix = Helix::at(self.wound.unwrap_or(start), &self.thread());
+        self.helix =
+            self.wound.map_or(self.first_helix(), |wound| Helix::at(wound, &self.thread()));
         self.outlets = self.wires().map(|wires| Outlet::connect(step, wires));
     }
 

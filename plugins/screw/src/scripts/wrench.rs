@@ -197,6 +197,12 @@ impl Mechanism for Wrench {
         self.carry = Carry::default();
     }
 
+    fn restart(&mut self, step: &mut Step) {
+        self.is_reversed = false;
+        self.fit(step, Handle::NONE);
+        self.carry.restart(step, &mut self.holdable);
+    }
+
     fn is_busy(&self) -> bool {
         self.is_fitted() || self.carry.is_busy()
     }

@@ -31,6 +31,10 @@ impl Mechanism for Latch {
     const PHASE: Phase = Phase::Wiring;
     const INPUTS: &[&str] = &["set", RESET, "toggle"];
 
+    fn restart(&mut self, _: &mut Step) {
+        self.is_on = None;
+    }
+
     fn start(&mut self, step: &mut Step) {
         self.outlet = Outlet::connect(step, &self.targets);
     }
@@ -122,6 +126,10 @@ impl Mechanism for Sequence {
     const NAME: &str = "Sequence";
     const PHASE: Phase = Phase::Wiring;
     const INPUTS: &[&str] = &["step", RESET];
+
+    fn restart(&mut self, _: &mut Step) {
+        (self.done, self.is_wrong) = (0, false);
+    }
 
     fn check(&self, _: &Graph, _: Handle<Node>) -> Result<(), String> {
         require(

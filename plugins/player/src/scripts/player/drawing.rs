@@ -7,7 +7,7 @@ use crate::scripts::{
     room::{LONGEST_LEAN, level},
 };
 use fulcrum_bodies::{drawn_pose, ray, set_local_pose};
-use fulcrum_input::{Device, Settings};
+use fulcrum_input::{Device, Devices};
 use fulcrum_protocol::{Holdable, Motion, Step, prelude::*};
 
 impl Player {
@@ -100,7 +100,7 @@ impl Player {
     pub(super) fn prompt(
         &self,
         graph: &Graph,
-        settings: &Settings,
+        devices: &Devices,
         has_mouse: bool,
     ) -> Option<String> {
         let (hand, device) = (&self.state.virtual_hand, self.state.frame.device);
@@ -109,9 +109,12 @@ impl Player {
             .held()
             .or(hand.target.map(|(node, _)| node))
             .and_then(|node| Holdable::of(graph, node));
-        self.state.frame.tracking.head.is_none().then(|| match about {
+        let is_toggled = self.state.toggles_grip(&devices.settings);
+        (self.state.frame.tracking.head.is_none() && !devices.is_in_menu()).then(|| match about {
             _ if device == Device::Mouse && !has_mouse => "Click to play".into(),
-            Some(holdable) => hud::prompt(holdable, hand.grasp.held().is_some(), device, settings),
+            Some(holdable) => {
+                hud::prompt(holdable, hand.grasp.held().is_some(), is_toggled, devices)
+            }
             None => String::new(),
         })
     }

@@ -3,7 +3,7 @@
 use super::Player;
 use crate::scripts::{aim::Gaze, virtual_hand::HandControls};
 use fulcrum_input::{Action, Device};
-use fulcrum_protocol::{Grasp, Hand, Side, Step, prelude::*};
+use fulcrum_protocol::{Grasp, Hand, Holdable, Motion, Side, Step, prelude::*};
 
 impl Player {
     pub(super) fn work_hands(
@@ -13,6 +13,7 @@ impl Player {
         head: Isometry3<f32>,
         velocity: Vector3<f32>,
         jumped: bool,
+        is_toggled: bool,
     ) {
         let state = &mut self.state;
         let frame = state.frame;
@@ -46,6 +47,11 @@ impl Player {
             [controls.grab, controls.trigger, controls.throw, controls.rotate] =
                 [Action::Grab, Action::Use, Action::Throw, Action::Rotate]
                     .map(|action| frame.is_held(action));
+            let held =
+                state.virtual_hand.grasp.held().and_then(|node| Holdable::of(step.graph, node));
+            if is_toggled && held.is_none_or(|held| held.motion != Motion::Press) {
+                controls.grab = held.is_some() != frame.was_pressed(Action::Grab);
+            }
             let assist = if frame.device == Device::Mouse && frame.tracking.head.is_none() {
                 1.0
             } else {

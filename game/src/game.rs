@@ -1,0 +1,212 @@
+//! The flow of the game: which scene is shown, whether a menu is over it, and what is saved when.
+
+use crate::{
+    levels::Level,
+    menu::{Menu, Order, Screen, Situation, Steering, Surface},
+    stage::Stage,
+    store::{LevelProgress, Store},
+};
+use fulcrum_input::{Action, Input};
+use fulcrum_mission::{Resume, Standing};
+use fulcrum_protocol::prelude::*;
+use fyrox::{core::log::Log, event::Event};
+use std::fmt;
+
+/// Seconds of play between looks at how the mission stands.
+const GLANCE: f64 = 0.1;
+
+pub(crate) struct Game {
+    input: Input,
+    store: Store,
+    levels: Vec<Level>,
+    stage: Stage,
+    menu: Menu,
+    steering: Steering,
+    surface: Surface,
+    standing: Standing,
+    /// Seconds of play in this attempt, and when the mission was last looked at.
+    seconds: f64,
+    glanced_at: f64,
+    /// Whether this attempt has got anywhere. Until then, the last one's progress is kept.
+    is_saving: bool,
+}
+
+impl Game {
+    pub fn new(
+        input: Input,
+        store: Store,
+        levels: Vec<Level>,
+        stage: Stage,
+        prints_menu: bool,
+    ) -> Self {
+        let menu = if stage.level.is_some() { Menu::default() } else { Menu::at(Screen::Title) };
+        let (steering, standing) = Default::default();
+        let surface = Surface::new(prints_menu);
+        Self {
+            input,
+            store,
+            levels,
+            stage,
+            menu,
+            steering,
+            surface,
+            standing,
+            seconds: 0.0,
+            glanced_at: 0.0,
+            is_saving: false,
+        }
+    }
+
+    fn is_paused(&self) -> bool {
+        self.menu.is_open() && self.stage.level.is_some()
+    }
+
+    /// Once a frame, before its steps.
+    fn begin_frame(&mut self, context: &mut PluginContext) {
+        match self.stage.finish_loading(context.scenes) {
+            Some(Ok(())) if self.stage.level.is_some() => self.menu = Menu::default(),
+            Some(Ok(())) => self.menu = Menu::at(Screen::Title),
+            Some(Err(cause)) => self.menu = self.home().with_notice(cause),
+            None => {}
+        }
+        let input = self.input.clone();
+        let mut devices = input.lock();
+        let (is_asked, has_lost_pad) = (devices.take_press(Action::Menu), devices.take_pad_loss());
+        if !self.menu.is_open() && (is_asked || has_lost_pad) {
+            let notice = if has_lost_pad { "The pad has disconnected." } else { "" };
+            self.menu = Menu::at(Screen::Pause).with_notice(notice.into());
+            self.steering.begin();
+        } else if self.menu.is_open() {
+            let menu_input = devices.take_menu_input();
+            let pointed = self.surface.point(&menu_input.tracking, &devices);
+            for step in self.steering.steps(menu_input, pointed, is_asked, self.menu.is_listening())
+            {
+                let situation = Situation {
+                    levels: &self.levels,
+                    level: self.stage.level.as_ref(),
+                    progress: &self.store.progress,
+                    standing: &self.standing,
+                    loaded: 0.0,
+                };
+                if let Some(order) = self.menu.take(step, &situation, &mut devices) {
+                    self.obey(order, context);
+                }
+            }
+            if let Err(cause) = self.store.save_settings(&devices.settings) {
+                self.menu.notice = format!("The settings cannot be saved: {cause}");
+            }
+        }
+        devices.set_in_menu(self.menu.is_open());
+        self.stage.set_running(context.scenes, !self.is_paused());
+        context.scenes[self.stage.scene].graph.sound_context.state().pause(self.is_paused());
+    }
+
+    fn home(&self) -> Menu {
+        Menu::at(if self.stage.level.is_some() { Screen::Pause } else { Screen::Title })
+    }
+
+    fn obey(&mut self, order: Order, context: &mut PluginContext) {
+        let (level, saved) = match order {
+            Order::Quit => return context.loop_controller.exit(),
+            Order::Title => (None, LevelProgress::default()),
+            Order::Start(level) => (Some(level), LevelProgress::default()),
+            Order::Continue(level) => (
+                Some(level.clone()),
+                self.store.progress.levels.get(&level.key).cloned().unwrap_or_default(),
+            ),
+            Order::Checkpoint => {
+                let (resume, seconds) = (self.standing.resume.clone(), self.seconds as u32);
+                (self.stage.level.clone(), LevelProgress { resume, seconds, best_seconds: None })
+            }
+        };
+        (self.seconds, self.glanced_at, self.is_saving) = (saved.seconds.into(), 0.0, false);
+        self.standing = Standing::default();
+        self.stage.load(context, level, saved.resume);
+        self.menu = Menu::at(Screen::Loading);
+    }
+
+    fn after_step(&mut self, context: &PluginContext) {
+        let graph = &context.scenes[self.stage.scene].graph;
+        let (Some(level), false) = (self.stage.level.clone(), self.menu.is_open()) else { return };
+        let seconds = graph.physics.integration_parameters.dt.unwrap_or(context.dt);
+        self.stage.record(seconds, &self.input);
+        self.seconds += f64::from(seconds);
+        if self.seconds < self.glanced_at + GLANCE {
+            return;
+        }
+        self.glanced_at = self.seconds;
+        let before = std::mem::replace(&mut self.standing, Standing::of(graph));
+        self.is_saving |= !self.standing.resume.done.is_empty() || self.standing.ending.is_some();
+        if self.standing == before || !self.is_saving {
+            return;
+        }
+        self.store.progress.last = Some(level.key.clone());
+        let (saved, seconds) =
+            (self.store.progress.levels.entry(level.key).or_default(), self.seconds as u32);
+        if self.standing.ending.is_none() {
+            (saved.resume, saved.seconds) = (self.standing.resume.clone(), seconds);
+        } else if before.ending.is_none() {
+            let best_seconds = Some(saved.best_seconds.unwrap_or(seconds).min(seconds));
+            *saved = LevelProgress { best_seconds, seconds: 0, resume: Resume::default() };
+            self.menu = Menu::at(Screen::Ending(seconds));
+            self.steering.begin();
+        }
+        if let Err(cause) = self.store.save_progress() {
+            Log::warn(format!("Progress cannot be saved: {cause}"));
+        }
+    }
+
+    fn draw(&mut self, context: &mut PluginContext) -> GameResult {
+        self.stage.set_running(context.scenes, true);
+        let loaded = self.stage.progress(context).unwrap_or(1.0);
+        let devices = self.input.lock();
+        let situation = Situation {
+            levels: &self.levels,
+            level: self.stage.level.as_ref(),
+            progress: &self.store.progress,
+            standing: &self.standing,
+            loaded,
+        };
+        let page = self.menu.page(&situation, &devices);
+        let objective = self.standing.objective.as_ref().map(|text| devices.describe(text));
+        let head = devices.head();
+        drop(devices);
+        self.surface.show(context, self.stage.scene, page, objective, head)
+    }
+}
+
+#[derive(Visit, Reflect)]
+#[reflect(non_cloneable, hide_all)]
+pub(crate) struct GamePlugin {
+    #[visit(skip)]
+    pub game: Game,
+    #[visit(skip)]
+    pub flush_log: Box<dyn Fn()>,
+}
+
+impl fmt::Debug for GamePlugin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("GamePlugin")
+    }
+}
+
+impl Plugin for GamePlugin {
+    fn on_os_event(&mut self, event: &Event<()>, mut context: PluginContext) -> GameResult {
+        match event {
+            Event::AboutToWait => self.game.begin_frame(&mut context),
+            Event::WindowEvent { event, .. } => self.game.surface.on_window_event(event),
+            _ => {}
+        }
+        (self.flush_log)();
+        Ok(())
+    }
+
+    fn post_update(&mut self, context: &mut PluginContext) -> GameResult {
+        self.game.after_step(context);
+        Ok(())
+    }
+
+    fn before_rendering(&mut self, mut context: PluginContext) -> GameResult {
+        self.game.draw(&mut context)
+    }
+}

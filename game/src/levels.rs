@@ -1,0 +1,58 @@
+//! The levels that a player can choose from.
+
+use fulcrum_assets::Assets;
+use std::path::{Path, PathBuf};
+
+/// The scene behind the title menu.
+pub(crate) const BACKDROP: &str = "data/menus/title.rgs";
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Level {
+    /// What the engine knows it by.
+    pub path: PathBuf,
+    /// What progress is kept under: the name of a level that is built in, or else its full path.
+    pub key: String,
+    pub title: String,
+}
+
+impl Level {
+    /// Finds a level's file, or one that is built in by its name.
+    pub fn find(assets: &mut Assets, name: &Path) -> Result<Self, String> {
+        let shipped = Path::new("data/levels").join(name).with_extension("rgs");
+        let path = assets
+            .find(Path::new(""), name)
+            .or_else(|| assets.find(Path::new(""), &shipped))
+            .ok_or_else(|| {
+                let known = assets.built_in_names("data/levels", "rgs").join(", ");
+                format!(
+                    "there is no level '{}'. Give a .rgs file, or one of: {known}.",
+                    name.display()
+                )
+            })?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let file = name.canonicalize().ok().filter(|file| file.is_file());
+        let mut letters = stem.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+        let title =
+            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        Ok(Self {
+            path,
+            title: if stem == "yard" { "The Yard".into() } else { title },
+            key: file.map_or(stem, |file| file.display().to_string()),
+        })
+    }
+
+    /// Those that are built in.
+    pub fn shipped(assets: &mut Assets) -> Vec<Self> {
+        let names = assets.built_in_names("data/levels", "rgs");
+        names.iter().filter_map(|name| Self::find(assets, name.as_ref()).ok()).collect()
+    }
+
+    /// As a playtest names it.
+    pub fn file(&self) -> PathBuf {
+        Path::new("data/levels").join(if Path::new(&self.key).is_absolute() {
+            self.key.clone()
+        } else {
+            format!("{}.rgs", self.key)
+        })
+    }
+}

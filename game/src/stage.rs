@@ -1,0 +1,123 @@
+//! The scene that is shown: loading the next, pausing it, and recording the play in it.
+
+use crate::levels::{BACKDROP, Level};
+use fulcrum_assets::Loader;
+use fulcrum_input::Input;
+use fulcrum_mission::Resume;
+use fulcrum_playtest::Recorder;
+use fulcrum_protocol::prelude::*;
+use fyrox::{
+    core::log::Log,
+    scene::{Scene, SceneContainer},
+};
+use std::{path::PathBuf, thread::JoinHandle};
+
+struct Loading {
+    level: Option<Level>,
+    resume: Resume,
+    /// The engine's count of loaded assets when this began.
+    loaded_before: usize,
+    thread: JoinHandle<Result<Scene, String>>,
+}
+
+pub(crate) struct Stage {
+    pub scene: Handle<Scene>,
+    /// None behind the title menu.
+    pub level: Option<Level>,
+    loading: Option<Loading>,
+    record_to: Option<PathBuf>,
+    recorder: Option<Recorder>,
+}
+
+impl Stage {
+    pub fn new(
+        scenes: &mut SceneContainer,
+        scene: Scene,
+        level: Option<Level>,
+        record_to: Option<PathBuf>,
+    ) -> Result<Self, String> {
+        let mut stage =
+            Self { scene: Handle::NONE, level, loading: None, record_to, recorder: None };
+        stage.show(scenes, scene, &Resume::default()).map(|()| stage)
+    }
+
+    fn show(
+        &mut self,
+        scenes: &mut SceneContainer,
+        mut scene: Scene,
+        resume: &Resume,
+    ) -> Result<(), String> {
+        resume.apply(&mut scene.graph);
+        let old = std::mem::replace(&mut self.scene, scenes.add(scene));
+        if scenes.is_valid_handle(old) {
+            scenes.remove(old);
+        }
+        self.recorder = None;
+        if let Some((level, first)) = self.level.as_ref().zip(self.record_to.as_ref()) {
+            // Each level that is begun has a file of its own.
+            let numbered = (2..).map(|number| {
+                first.with_extension(format!(
+                    "{number}.{}",
+                    first.extension().unwrap_or_default().display()
+                ))
+            });
+            let file = [first.clone()]
+                .into_iter()
+                .chain(numbered)
+                .find(|file| !file.exists())
+                .unwrap_or_default();
+            let recorder = Recorder::create(&file, &level.file(), resume);
+            self.recorder = Some(recorder.map_err(|cause| format!("{}: {cause}", file.display()))?);
+        }
+        Ok(())
+    }
+
+    /// Loads a level, or the title's backdrop, while the present scene is still shown.
+    pub fn load(&mut self, context: &PluginContext, level: Option<Level>, resume: Resume) {
+        let (loader, path) = (
+            Loader::of_plugin(context),
+            level.as_ref().map_or(BACKDROP.into(), |level| level.path.clone()),
+        );
+        let thread =
+            std::thread::spawn(move || loader.level(&path).map_err(|cause| cause.to_string()));
+        let loaded_before = context.resource_manager.state().count_loaded_resources();
+        self.loading = Some(Loading { level, resume, loaded_before, thread });
+    }
+
+    /// The share of its assets that a level on its way has so far.
+    pub fn progress(&self, context: &PluginContext) -> Option<f32> {
+        let (loading, assets) = (self.loading.as_ref()?, context.resource_manager.state());
+        let loaded = assets.count_loaded_resources().saturating_sub(loading.loaded_before);
+        // Reading the level's own file, and joining it up, count as one more at each end.
+        Some((loaded + 1) as f32 / (loaded + assets.count_pending_resources() + 2).max(4) as f32)
+    }
+
+    /// Shows the new scene if it has come.
+    pub fn finish_loading(&mut self, scenes: &mut SceneContainer) -> Option<Result<(), String>> {
+        let Loading { level, resume, thread, .. } =
+            self.loading.take_if(|loading| loading.thread.is_finished())?;
+        let scene = thread.join().unwrap_or_else(|_| Err("it could not be read".into()));
+        Some(scene.map_err(|cause| format!("The level cannot be played: {cause}.")).map(|scene| {
+            self.level = level;
+            self.show(scenes, scene, &resume)
+                .unwrap_or_else(|cause| Log::warn(format!("Nothing is being recorded: {cause}")));
+        }))
+    }
+
+    /// The engine steps every scene that it draws. So a paused one is switched off for the steps,
+    /// and on again for the drawing.
+    pub fn set_running(&self, scenes: &mut SceneContainer, is_running: bool) {
+        scenes[self.scene].enabled.set_value_silent(is_running);
+    }
+
+    /// Call it after each step.
+    pub fn record(&mut self, seconds: f32, input: &Input) {
+        let mut devices = input.lock();
+        if let Some((recorder, frame)) = self.recorder.as_mut().zip(devices.take_last_frame())
+            && let Err(cause) = recorder.add(seconds, frame, &devices.settings)
+        {
+            Log::warn(format!("The recording has ended: {cause}"));
+            self.recorder = None;
+        }
+    }
+}
