@@ -2,6 +2,7 @@
 CARGO_TARGET_DIR ?= target
 export CARGO_TARGET_DIR
 
+DIST := $(CARGO_TARGET_DIR)/dist/fulcrum
 PLAY_PACKAGES := build-essential pkg-config libasound2-dev libudev-dev libgl1 libgl1-mesa-dri libegl1 \
 	libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2
 TEST_PACKAGES := xvfb xauth openbox xdotool x11-xkb-utils imagemagick umockdev gir1.2-umockdev-1.0 \
@@ -11,7 +12,7 @@ TEST_PACKAGES := xvfb xauth openbox xdotool x11-xkb-utils imagemagick umockdev g
 PYTHON := /usr/bin/python3 -B
 PYTEST := $(PYTHON) -m pytest -p no:cacheprovider -q
 
-.PHONY: play vr edit test bench forge packages test-packages
+.PHONY: play vr edit test soak bench forge routes dist dist-test packages test-packages
 
 play: packages
 	cargo run --release --package fulcrum -- $(LEVEL)
@@ -26,8 +27,11 @@ edit: packages
 test: test-packages
 	cargo build --release --workspace --bins --examples
 	cargo test --release --workspace
-	$(PYTEST) tests/rigs --ignore tests/rigs/test_pad.py
-	umockdev-wrapper $(PYTEST) tests/rigs/test_pad.py
+	$(PYTEST) tests/rigs --ignore-glob '*/test_pad*'
+	umockdev-wrapper $(PYTEST) tests/rigs/test_pad*.py
+
+soak: packages
+	cargo test --release --workspace --test soak -- --long
 
 bench: test-packages
 	cargo bench --package fulcrum-tests --bench speed
@@ -35,6 +39,21 @@ bench: test-packages
 
 forge: packages
 	cargo run --release --package fulcrum-forge
+
+routes: packages
+	cargo build --release --package fulcrum
+	$(PYTHON) tests/pilot/yard.py $(CARGO_TARGET_DIR)/release/fulcrum
+
+dist: packages
+	cargo build --release --locked --package fulcrum
+	rm -rf $(DIST) && mkdir -p $(DIST)
+	cp -r $(CARGO_TARGET_DIR)/release/fulcrum README.md LICENSE docs tests/playtests $(DIST)
+	strip $(DIST)/fulcrum
+	tar -czf $(DIST).tar.gz -C $(dir $(DIST)) fulcrum
+	@echo Wrote $(DIST).tar.gz
+
+dist-test: test-packages dist
+	$(PYTEST) tests/rigs/installing.py
 
 packages:
 	@.ci/install $(PLAY_PACKAGES)

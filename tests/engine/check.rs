@@ -237,8 +237,10 @@ fn everything_that_is_shipped_passes_and_loses_nothing_when_it_is_saved_again() 
             .into_iter()
             .map(move |name| format!("{folder}/{name}.rgs"))
     };
-    let files: Vec<_> =
-        ["data/levels", "data/prefabs", "data/templates"].into_iter().flat_map(names).collect();
+    let files: Vec<_> = ["data/levels", "data/menus", "data/prefabs", "data/templates"]
+        .into_iter()
+        .flat_map(names)
+        .collect();
     let clean: Vec<_> = files.iter().map(|file| format!("{file}: no problems")).collect();
     assert_eq!(check(&files), (0, clean));
     let (engine, saved) = (Level::new().engine, tempfile::NamedTempFile::new().unwrap());

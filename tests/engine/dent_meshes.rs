@@ -11,12 +11,13 @@ use fulcrum_protocol::{Mechanism, prelude::*};
 use fyrox::{
     core::algebra::Matrix4,
     engine::executor::Executor,
+    material::{Material, MaterialResource},
     scene::{
         Scene,
         mesh::{
             Mesh,
             buffer::{VertexAttributeUsage as Usage, VertexBuffer, VertexReadTrait, VertexViewRef},
-            surface::SurfaceData,
+            surface::{SurfaceBuilder, SurfaceData, SurfaceResource},
         },
     },
 };
@@ -187,30 +188,32 @@ fn one_dent_runs_across_the_nodes_of_a_gltf_or_fbx_model() {
 #[test]
 fn one_dent_runs_across_surfaces_of_different_materials_and_leaves_no_gap_between_them() {
     let (engine, mut scene) = (engine(), Scene::new());
-    // The barrel's red and cream are two surfaces, which meet in a ring 0.31 m up.
-    let barrel = stage::spawn(&engine, &mut scene, "barrel", [0.0; 3]);
-    *scene.graph.physics.gravity = Vector3::zeros();
-    let rings = stage::run(engine, scene, 6, move |step, Scene { graph, .. }, _| {
+    // Two cubes side by side, whose faces meet at x = 0.
+    let cube = |x: f32| SurfaceData::make_cube(Matrix4::new_translation(&v(x, 0.0, 0.5)));
+    let body = solid_mesh(&mut scene.graph, cube(0.5));
+    let mesh = scene.graph[body].children()[0];
+    let second = SurfaceBuilder::new(SurfaceResource::new_embedded(cube(-0.5)))
+        .with_material(MaterialResource::new_embedded(Material::standard()));
+    scene.graph[mesh].as_mesh_mut().add_surface(second.build());
+    scene.graph[body].add_script(Deformer::default());
+    let seams = stage::run(engine, scene, 6, move |step, Scene { graph, .. }, _| {
         if step == 3 {
-            graph.try_get_script_of_mut::<Deformer>(barrel).unwrap().strike(
-                Point3::new(0.28, 0.31, 0.0),
-                -Vector3::x(),
+            graph.try_get_script_of_mut::<Deformer>(body).unwrap().strike(
+                Point3::new(0.1, 0.0, 0.0),
+                V3::z(),
                 90.0,
             );
         }
-        let surfaces = graph.find_component::<Mesh>(barrel).unwrap().1.surfaces();
+        let surfaces = graph[mesh].as_mesh().surfaces();
         assert_ne!(surfaces[0].material(), surfaces[1].material());
         [0, 1].map(|surface| {
             let data = surfaces[surface].data_ref().data_ref();
             let places =
                 data.vertex_buffer.iter().map(|vertex| vertex.read_3_f32(Usage::Position).unwrap());
-            places
-                .filter(|place| (place.y - 0.31).abs() < 1e-4 && place.z.abs() < 1e-4)
-                .map(|place| place.x)
-                .fold(0.0, f32::max)
+            places.filter(|place| place.xy().norm() < 1e-4).map(|place| place.z).fold(1.0, f32::min)
         })
     });
-    assert!(rings[6][0] == rings[6][1] && rings[6][0] < rings[3][0] - 0.05, "{rings:?}");
+    assert!(seams[3] == [0.0; 2] && seams[6][0] == seams[6][1] && seams[6][0] > 0.04, "{seams:?}");
 }
 
 #[test]

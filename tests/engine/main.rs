@@ -1,5 +1,6 @@
 //! Behaviour, through the real engine and with no window.
 
+mod architecture;
 mod bodies;
 mod carrying;
 mod check;
@@ -8,8 +9,11 @@ mod dent_meshes;
 mod dents;
 mod devices;
 mod flyer;
+mod formats;
 mod levers;
+mod missions;
 mod models;
+mod order;
 mod own_game;
 mod playtest;
 mod room_scale;

@@ -35,12 +35,16 @@ fn every_shipped_prefab_and_level_starts_with_no_warning_and_stays_put() {
 }
 
 #[test]
-fn the_playtests_in_the_manual_pass() {
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/playtests"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let output = fulcrum().arg("playtest").args(files).output().unwrap();
+fn the_playtests_in_the_manual_pass_and_each_device_finishes_the_yard() {
+    let output = fulcrum()
+        .args(["playtest", concat!(env!("CARGO_MANIFEST_DIR"), "/playtests")])
+        .output()
+        .unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    let report = String::from_utf8(output.stdout).unwrap();
+    for device in ["hands", "mouse", "pad"] {
+        assert!(report.contains(&format!("yard_by_{device}.toml: 9 of 9")), "{report}");
+    }
 }
 
 #[test]

@@ -49,14 +49,30 @@ def launch(display, tmp_path):
 
 
 @pytest.fixture
+def connect():
+    """Connects a virtual pad. It needs umockdev-wrapper."""
+    from pads import Pad
+
+    pads = []
+
+    def connect(model):
+        pads.append(Pad(model))
+        return pads[-1]
+
+    yield connect
+    for pad in pads:
+        pad.disconnect()
+
+
+@pytest.fixture
 def play(display, launch, tmp_path):
     """Starts the game in the workshop, in a window that is small enough to draw quickly."""
 
-    def play(settings=None, **variables):
+    def play(settings=None, arguments=("workshop",), **variables):
         if settings is not None:
             (tmp_path / "fulcrum").mkdir()
             (tmp_path / "fulcrum/settings.toml").write_text(settings)
-        game = launch(BINARIES / "fulcrum", *traced(*WORKSHOP_PROBES), **variables)
+        game = launch(BINARIES / "fulcrum", *arguments, *traced("menu", *WORKSHOP_PROBES), **variables)
         game.window = display.window("^Fulcrum$")
         display.xdotool("windowsize", game.window, 640, 400, "windowactivate", "--sync", game.window)
         game.settle()

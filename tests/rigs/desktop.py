@@ -55,7 +55,7 @@ class Program:
     """A running program. Each line of JSON that it prints is a frame, and the rest is its log."""
 
     def __init__(self, command, environment, folder=None):
-        self.frames, self.log = [], []
+        self.frames, self.log, self.pages = [], [], [None]
         self.process = subprocess.Popen(
             list(map(str, command)),
             env=environment,
@@ -71,6 +71,8 @@ class Program:
         for line in self.process.stdout:
             if line.startswith('{"'):
                 self.frames.append(json.loads(line))
+            elif line.startswith("menu "):
+                self.pages.append(json.loads(line.removeprefix("menu ")))
             else:
                 self.log.append(line.rstrip())
 
@@ -95,6 +97,15 @@ class Program:
     def settle(self, frames=4):
         seen = len(self.frames)
         self.wait(lambda: len(self.frames) >= seen + frames, "frames")
+
+    def shows(self, title):
+        """Waits for a page of the menus, or with None, for them to close."""
+        self.wait(lambda: (self.pages[-1] or {}).get("title") == title, f"the page {title}")
+        return self.pages[-1]
+
+    def row(self, label):
+        """Its index, its value, and its middle in pixels if it is in view."""
+        return next((index, *rest) for index, (name, *rest) in enumerate(self.pages[-1]["rows"]) if name == label)
 
     def __getitem__(self, probe):
         return self.frames[-1][probe]

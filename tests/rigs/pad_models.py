@@ -7,7 +7,7 @@ agree with SDL's database. Ranges and `flat` are assumptions.
 from dataclasses import dataclass, replace
 
 X, Y, Z, RX, RY, RZ, GAS, BRAKE, HAT_X, HAT_Y = 0, 1, 2, 3, 4, 5, 9, 10, 16, 17
-SOUTH, EAST, NORTH, WEST = 0x130, 0x131, 0x133, 0x134
+SOUTH, EAST, NORTH, WEST, START = 0x130, 0x131, 0x133, 0x134, 0x13B
 LEFT_BUMPER, RIGHT_BUMPER = 0x136, 0x137
 TOUCH = 0x14A
 

@@ -39,9 +39,10 @@ def test_it_walks_to_the_lever_and_opens_the_door(display, play):
     display.screenshot("mouse-door-open", game.window)
 
 
-def test_escape_frees_the_cursor_and_a_click_takes_it_back(display, play):
+def test_escape_pauses_and_frees_the_cursor_and_resuming_takes_it_back(display, play):
     game = play()
     display.xdotool("key", "Escape")
+    game.shows("Paused")
     game.settle()
     gaze = game["Player.gaze"]
     display.xdotool("mousemove", 2, 2, "mousemove_relative", 20, 20)
@@ -49,7 +50,8 @@ def test_escape_frees_the_cursor_and_a_click_takes_it_back(display, play):
     assert game["Player.gaze"] == gaze
     assert display.xdotool("getmouselocation").startswith("x:22 y:22")
 
-    display.xdotool("mousemove", "--window", game.window, 300, 200, "click", 1)
+    display.xdotool("mousemove", "--window", game.window, *map(round, game.row("Resume")[2]), "click", 1)
+    game.shows(None)
     game.settle()
     display.xdotool("mousemove_relative", 2000, 0)
     game.until("Player.gaze", lambda now: now != gaze)

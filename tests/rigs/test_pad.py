@@ -5,6 +5,7 @@ from desktop import BINARIES
 from pad_models import (
     DUALSENSE,
     DUALSENSE_TOUCHPAD,
+    EAST,
     GAS,
     HAT_Y,
     NORTH,
@@ -19,22 +20,6 @@ from pad_models import (
     X,
     Y,
 )
-from pads import Pad
-
-
-@pytest.fixture
-def connect():
-    pads = []
-
-    def connect(model):
-        pads.append(Pad(model))
-        return pads[-1]
-
-    yield connect
-    for pad in pads:
-        pad.disconnect()
-
-
 def hold_until(game, pad, axis, share, probe, holds):
     """A real stick trembles, so a game that opens the pad late still hears of it."""
     seen = len(game.frames)
@@ -50,6 +35,17 @@ def hold_until(game, pad, axis, share, probe, holds):
 def stop(game, pad, axis):
     pad.axis(axis, 0)
     game.settle(2)
+
+
+def resume(game, pad):
+    """Presses until the game has found the pad again."""
+
+    def press():
+        pad.tap(EAST)
+        game.settle()
+        return game.pages[-1] is None
+
+    game.wait(press, "the menu to close")
 
 
 def walk_and_aim(game, pad, look_axis):
@@ -69,12 +65,14 @@ def test_it_opens_the_door_across_a_dropout_and_rumbles_at_the_stop(display, pla
 
     # It drops out with the trigger and the stick down.
     pad.disconnect()
-    game.until("Lever.held", lambda held: not held)
+    assert "disconnected" in game.shows("Paused")["note"]
     before = game.frames[-1]
     game.settle()
     assert game["Player.gaze"] == before["Player.gaze"] and game["Door.value"] < 0.9
 
     pad = connect(XBOX)
+    resume(game, pad)
+    game.until("Lever.held", lambda held: not held)
     hold_until(game, pad, GAS, 1, "Lever.held", bool)
     assert not any(map(any, pad.rumble))
     hold_until(game, pad, RZ, 1, "Door.value", lambda value: value == 1)
@@ -88,6 +86,8 @@ def test_a_pad_that_drops_and_returns_at_once_works_again(play, connect):
         hold_until(game, pad, X, push, "Player.velocity.length", lambda speed: speed > 2)
         pad.disconnect()
         pad = connect(XBOX)
+        game.shows("Paused")
+        resume(game, pad)
         game.until("Player.velocity.length", lambda speed: speed == 0)
 
 

@@ -2,9 +2,10 @@
 
 import math
 import subprocess
+import tempfile
 
 import pytest
-from desktop import BINARIES, PROJECT, traced
+from desktop import BINARIES, PROJECT, SCREENSHOTS, traced
 from monado import DISPLAY_TANGENTS, EYE_OFFSETS, Monado, pose, yaw
 
 VALIDATED = "XR_ENABLE_API_LAYERS=XR_APILAYER_LUNARG_core_validation"
@@ -28,7 +29,9 @@ def runtime():
 
 
 def play(runtime, *arguments, variables=()):
-    game = runtime.launch(VALIDATED, *variables, BINARIES / "fulcrum", "--vr", *traced(*PROBES), *arguments)
+    # A new folder, and one that the runtime's root can see.
+    config = f"XDG_CONFIG_HOME={tempfile.mkdtemp(dir=SCREENSHOTS.parent, prefix='vr-config-')}"
+    game = runtime.launch(VALIDATED, config, *variables, BINARIES / "fulcrum", "--vr", *traced(*PROBES), *arguments)
     game.until("Player.head", lambda head: abs(head[1] - 1.6) < 0.01)
     return game
 
@@ -52,7 +55,8 @@ def on_arc(degrees):
 
 
 def test_a_controller_opens_the_door_and_moves_nothing_while_it_is_lost(runtime):
-    game = play(runtime, *traced("Lever.held", "Lever.value", "Door.value"), variables=["OXR_DEBUG_ENTRYPOINTS=1"])
+    probes = traced("Lever.held", "Lever.value", "Door.value")
+    game = play(runtime, "workshop", *probes, variables=["OXR_DEBUG_ENTRYPOINTS=1"])
     _, compositor = uncover_compositor(runtime)
     # Input arrives only in the focused state.
     runtime.left.stick = (0, 1)
@@ -164,8 +168,53 @@ def test_a_hand_reaches_back_and_flies_and_the_stick_snaps_round(runtime):
     assert game["Player.flying"] and game["Player.forward"] == pytest.approx([-0.5, 0, 0.866], abs=0.001)
 
 
+def point_at(runtime, game, label):
+    """Aims the right hand along -Z at a row. The panel is 875 x 900 pixels, each 1.44 mm, before the eyes."""
+    x, y = game.row(label)[2]
+    runtime.right.position = ((x - 437.5) * 0.00144, 1.6 - (y - 450) * 0.00144, -0.4)
+    runtime.send()
+    game.settle(3)
+    assert game.pages[-1]["selected"] == game.row(label)[0]
+
+
+def choose(runtime, game, label):
+    point_at(runtime, game, label)
+    for runtime.right.trigger in (1, 0):
+        runtime.send()
+        game.settle(2)
+
+
+def test_the_menus_hang_in_the_world_and_a_controller_works_them_from_launch_to_exit(runtime):
+    game = play(runtime, *traced("menu"))
+    _, compositor = uncover_compositor(runtime)
+    game.shows("FULCRUM")
+    point_at(runtime, game, "Settings")
+    picture = runtime.display.screenshot("vr-title", compositor)
+    assert sum(r > 200 and 70 < g < 140 and b < 70 for r, g, b in picture.getdata()) > 1000, "no row is lit"
+    for label in ("Settings", "Headset"):
+        choose(runtime, game, label)
+    before = game.row("Turning")[1]
+    choose(runtime, game, "Turning")
+    assert {before, game.row("Turning")[1]} == {"Snap", "Smooth"}
+    for label in ("Back", "Back", "Play", "The Yard"):
+        choose(runtime, game, label)
+    game.shows(None)
+    assert any(page and page["title"] == "Loading" for page in game.pages)
+    game.settle(8)
+    runtime.display.screenshot("vr-yard", compositor)
+
+    for runtime.right.b in (True, False):
+        runtime.send()
+        game.settle(2)
+    assert "Unbolt" in game.shows("Paused")["note"]
+    point_at(runtime, game, "Quit")
+    runtime.right.trigger = 1
+    runtime.send()
+    assert game.process.wait(90) == 0
+
+
 def test_when_the_runtime_dies_the_game_goes_on_in_the_window_and_says_why(runtime):
-    game = play(runtime)
+    game = play(runtime, "workshop")
     window, _ = uncover_compositor(runtime)
     runtime.command("crash")
     game.wait(

@@ -1,12 +1,20 @@
-//! A shape as a binary glTF file, with one mesh that has a primitive for each paint.
+//! A shape as a binary glTF file. Its paints are cells of one small texture, so it is drawn in one
+//! call, with another for whatever glows.
 
 use crate::shape::{Paint, Shape};
 use fyrox::core::algebra::Vector3;
 use serde_json::{Value, json};
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    collections::{BTreeSet, HashMap},
+    io::Cursor,
+};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
+const NEAREST: u32 = 9728;
+/// Pixels along a side of a paint's cell, and the cells in the texture's one row.
+const CELL: u32 = 4;
+const CELLS: u32 = 32;
 
 #[derive(Default)]
 struct Buffer {
@@ -16,26 +24,48 @@ struct Buffer {
 }
 
 impl Buffer {
-    /// Adds an accessor, and returns its index.
-    fn add(&mut self, words: impl Iterator<Item = u32>, mut accessor: Value) -> usize {
+    /// Adds a buffer view, and returns its index.
+    fn view(&mut self, bytes: impl IntoIterator<Item = u8>) -> usize {
         let start = self.bytes.len();
-        self.bytes.extend(words.flat_map(u32::to_le_bytes));
-        accessor["bufferView"] = self.views.len().into();
+        self.bytes.extend(bytes);
         self.views.push(
             json!({ "buffer": 0, "byteOffset": start, "byteLength": self.bytes.len() - start }),
         );
+        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+        self.views.len() - 1
+    }
+
+    /// Adds a picture with each of `paints` in its own cell.
+    fn palette(&mut self, paints: &BTreeSet<Paint>, colour: fn(Paint) -> [u8; 3]) -> Value {
+        let cell = |x: u32| {
+            paints
+                .iter()
+                .find(|&&paint| paint as u32 == x / CELL)
+                .map_or([0; 3], |&paint| colour(paint))
+        };
+        let mut file = Cursor::new(Vec::new());
+        let _ = image::RgbImage::from_fn(CELL * CELLS, CELL, |x, _| cell(x).into())
+            .write_to(&mut file, image::ImageFormat::Png);
+        json!({ "mimeType": "image/png", "bufferView": self.view(file.into_inner()) })
+    }
+
+    /// Adds an accessor, and returns its index.
+    fn add(&mut self, words: impl Iterator<Item = u32>, mut accessor: Value) -> usize {
+        accessor["bufferView"] = self.view(words.flat_map(u32::to_le_bytes)).into();
         self.accessors.push(accessor);
         self.accessors.len() - 1
     }
 
-    fn primitive(&mut self, shape: &Shape, paint: Paint, material: usize) -> Value {
+    fn primitive(&mut self, shape: &Shape, glows: bool, material: usize) -> Value {
         let (mut vertices, mut known, mut indices) =
             (Vec::<[f32; 8]>::new(), HashMap::new(), Vec::new());
-        for triangle in shape.0.iter().filter(|triangle| triangle.paint == paint) {
-            // There are no textures, but the engine makes its tangents from these coordinates.
+        for triangle in shape.0.iter().filter(|triangle| (triangle.paint == Paint::Glow) == glows) {
             let [a, b, c] = triangle.corners.map(|(point, _)| point);
             let across = (b - a).cross(&(c - a)).iamax();
             for (point, normal) in triangle.corners {
+                // The engine makes tangents from these, so they must vary. They stay in the middle of the cell.
+                let [u, v] =
+                    [1, 2].map(|next| 0.5 + (point[(across + next) % 3] * 0.5).atan() * 0.07);
                 let vertex = [
                     point.x,
                     point.y,
@@ -43,8 +73,8 @@ impl Buffer {
                     normal.x,
                     normal.y,
                     normal.z,
-                    point[(across + 1) % 3] * 50.0,
-                    point[(across + 2) % 3] * 50.0,
+                    (triangle.paint as u32 as f32 + u) / CELLS as f32,
+                    v,
                 ];
                 indices.push(*known.entry(vertex.map(f32::to_bits)).or_insert_with(|| {
                     vertices.push(vertex);
@@ -76,33 +106,38 @@ impl Buffer {
     }
 }
 
-fn material(paint: Paint) -> Value {
-    let (colour, metallic, roughness) = paint.surface();
-    // glTF's factor is linear, but the engine reads it as sRGB. These models are for the engine.
-    let [red, green, blue] = colour.map(|channel| f32::from(channel) / 255.0);
-    let glow = f32::from(paint == Paint::Glow);
+fn material(glows: bool) -> Value {
     json!({
-        "name": format!("{paint:?}"),
-        "emissiveFactor": [glow, glow, glow],
-        "pbrMetallicRoughness": { "baseColorFactor": [red, green, blue, 1.0], "metallicFactor": metallic, "roughnessFactor": roughness },
+        "name": if glows { "Glow" } else { "Paint" },
+        "emissiveFactor": vec![f32::from(glows); 3],
+        "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 }, "metallicRoughnessTexture": { "index": 1 } },
     })
 }
 
 pub fn encode(shape: &Shape) -> Vec<u8> {
     let paints: BTreeSet<_> = shape.0.iter().map(|triangle| triangle.paint).collect();
+    let glows: BTreeSet<_> = paints.iter().map(|&paint| paint == Paint::Glow).collect();
     let mut buffer = Buffer::default();
-    let primitives: Vec<_> = paints
+    let primitives: Vec<_> = glows
         .iter()
         .enumerate()
-        .map(|(index, &paint)| buffer.primitive(shape, paint, index))
+        .map(|(index, &glows)| buffer.primitive(shape, glows, index))
         .collect();
+    let finish = |paint: Paint| {
+        [0.0, paint.surface().2, paint.surface().1].map(|share| (share * 255.0) as u8)
+    };
+    let images =
+        [buffer.palette(&paints, |paint| paint.surface().0), buffer.palette(&paints, finish)];
     let document = json!({
         "asset": { "version": "2.0", "generator": "fulcrum-forge" },
         "scene": 0,
         "scenes": [{ "nodes": [0] }],
         "nodes": [{ "name": "Mesh", "mesh": 0 }],
         "meshes": [{ "primitives": primitives }],
-        "materials": paints.into_iter().map(material).collect::<Vec<_>>(),
+        "materials": glows.into_iter().map(material).collect::<Vec<_>>(),
+        "images": images,
+        "samplers": [{ "magFilter": NEAREST, "minFilter": NEAREST }],
+        "textures": [{ "source": 0, "sampler": 0 }, { "source": 1, "sampler": 0 }],
         "buffers": [{ "byteLength": buffer.bytes.len() }],
         "bufferViews": buffer.views,
         "accessors": buffer.accessors,

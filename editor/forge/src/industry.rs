@@ -179,6 +179,10 @@ fn tower(forge: &mut Forge) -> Result {
         forge,
         "tower",
         &solids,
-        (0..8).map(bay).sum::<Shape>() + rails + deck + mast + block(Concrete, [6.0, 0.6, 6.0]),
+        (0..8).map(bay).sum::<Shape>().at([0.0, -0.2, 0.0])
+            + rails
+            + deck
+            + mast
+            + block(Concrete, [6.0, 0.6, 6.0]),
     )
 }

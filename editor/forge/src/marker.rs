@@ -34,6 +34,18 @@ fn twins(draft: &mut Draft, root: Handle<Node>) -> Result {
 
 pub fn write(forge: &mut Forge) -> Result {
     forge.scene("../tests/fixtures/dents.rgs", twins)?;
+    forge.scene("../tests/fixtures/lever.rgs", |draft, root| {
+        draft.prefab(root, "player", ORIGIN, 0.0)?;
+        draft.prefab(root, "floor", ORIGIN, 0.0)?;
+        // Its handle starts under the crosshair. Pulling it brings a green ball up through the floor.
+        let lever = draft.prefab(root, "lever", [0.0, 1.28, 1.5], 0.0)?;
+        let mut material = Material::standard();
+        material.set_property("diffuseColor", Color::opaque(0, 255, 0));
+        let part = draft.scene.graph.find_handle_by_name_from_root("Part");
+        draft.unlit_ball(part, "Flag", [1.0, -3.0, 4.0], 0.5, material);
+        draft.edit(lever, |lever: &mut fulcrum_lever::Lever| *lever.min = 0.0)?;
+        crate::sky::add_daylight(draft, root)
+    })?;
     forge.scene("../tests/fixtures/plain.rgs", |draft, root| {
         let model = draft.instance(root, "models/lever.glb", [0.0, 0.5, 1.0])?;
         draft.turn(model, [0.0, 180.0, 0.0]);

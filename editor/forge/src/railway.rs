@@ -100,12 +100,12 @@ fn track(places: &[[f32; 2]], lift: f32) -> Shape {
         strip(Gravel, [-1.7, 0.0], 0.03)
             + strip(Gravel, [0.0, 1.7], 0.03)
             + facet(
-                Wood,
+                Dark,
                 &[[-0.14, 1.25], [0.14, 1.25], [0.14, -1.25], [-0.14, -1.25]]
                     .map(|[along, left]| beside(index, along, left, 0.07)),
             )
-            + strip(Dark, [0.83, 0.93], 0.09)
-            + strip(Dark, [-0.83, -0.93], 0.09)
+            + strip(Steel, [0.83, 0.93], 0.09)
+            + strip(Steel, [-0.83, -0.93], 0.09)
     };
     (0..line.len() - 1).map(length).sum()
 }

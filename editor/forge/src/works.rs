@@ -174,7 +174,7 @@ fn gate(draft: &mut Draft, root: Handle<Node>) -> Result {
     draft.script(caved, |threshold: &mut Threshold| *threshold.targets = wires(&[root]));
     draft.script(root, |mover: &mut Mover| {
         (*mover.part, *mover.slide, *mover.swing, *mover.axis, *mover.seconds) =
-            (leaf, Vector3::zeros(), 90.0, Vector3::x(), 2.5)
+            (leaf, Vector3::zeros(), 86.0, Vector3::x(), 2.5)
     });
     dentable(draft, leaf, "clang", |deformer| {
         (*deformer.radius, *deformer.max_depth, *deformer.strength, *deformer.targets) =

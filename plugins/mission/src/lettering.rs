@@ -64,6 +64,8 @@ pub(crate) fn paint([title, text]: &[String; 2], metres: Vector2<f32>) -> Option
             }
         }
     }
+    // The engine's quad has its first row at the bottom.
+    image::imageops::flip_vertical_in_place(&mut picture);
     // The engine makes mipmaps only for a file.
     let mut file = std::io::Cursor::new(Vec::new());
     picture.write_to(&mut file, image::ImageFormat::Bmp).ok()?;

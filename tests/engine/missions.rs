@@ -1,0 +1,158 @@
+//! Objectives, resets, and the ways in which The Yard could be lost.
+
+use crate::playtest::{Playtest, assert_close, assert_near, v};
+use fulcrum_input::{Action, Control, Devices, PadButton, PadFamily};
+
+fn yard(done: &[&str], checkpoint: &str) -> Playtest {
+    Playtest::default()
+        .with("level = 'data/levels/yard.rgs'")
+        .with("every = 0.5")
+        .with(format!("resume = {{ done = {done:?}, checkpoint = '{checkpoint}' }}"))
+}
+
+#[test]
+fn objectives_go_in_order_and_one_that_is_already_met_is_done_when_its_turn_comes() {
+    let trace = Playtest::default()
+        .spawn("mission", "position = [0, 0, 0]")
+        .spawn("first", "prefab = 'objective', parent = 'mission'")
+        .spawn("second", "prefab = 'objective', parent = 'mission', set = { 'objective.targets' = 'end', 'objective.current_targets' = 'hint' }")
+        .spawn("end", "prefab = 'finish', set = { 'finish.delay' = 1 }")
+        .meter("hint")
+        .change(0.2, "second", "signal = 1")
+        .change(1.0, "first", "signal = 1")
+        .change(1.2, "first", "signal = 0")
+        .run(2.5, &["first.done", "second.done", "end.done", "hint.rises"]);
+    let at = |time| ["first.done", "second.done", "end.done"].map(|probe| trace.flag(time, probe));
+    assert_eq!(
+        [0.9, 1.02, 1.95, 2.05].map(at),
+        [[false; 3], [true, true, false], [true, true, false], [true; 3]]
+    );
+    assert_eq!(trace.number(2.5, "hint.rises"), 0.0);
+}
+
+#[test]
+fn a_reset_puts_back_every_kind_of_thing() {
+    let watch = [
+        "lever.value",
+        "ball.position",
+        "clay.deepest",
+        "screw.free",
+        "screw.value",
+        "cart.position",
+        "socket.filled",
+        "fuse.position",
+    ];
+    let trace = Playtest::new()
+        .spawn("bay", "position = [0, 0, 0]")
+        .spawn("reset", "prefab = 'reset', parent = 'bay', position = [5, 0, 0]")
+        .spawn("lever", "prefab = 'lever', parent = 'bay', position = [3, 1, 0], set = { 'lever.start' = -20 }")
+        .spawn("ball", "prefab = 'ball', parent = 'bay', position = [8, 0.06, 0]")
+        .spawn("clay", "prefab = 'clay_block', parent = 'bay', position = [10, 0, 0]")
+        .spawn("screw", "prefab = 'screw', parent = 'bay', position = [-0.25, 1.2, 0.5], set = { 'screw.start' = 0.25 }")
+        .spawn("socket", "prefab = 'socket', parent = 'bay', position = [0.25, 1.2, 0.4]")
+        .spawn("fuse", "prefab = 'fuse', parent = 'bay', position = [0.25, 1.2, 0.4]")
+        .spawn("cart", "prefab = 'cart', parent = 'bay', position = [20, 0, 0]")
+        .at(0.0, "right_hand = [-0.25, 1.2, 0.45], right_hand_rotation = [0, 0, 0], left_hand = [0.25, 1.2, 0.4]")
+        .at(0.3, "right_grip = 1, left_grip = 1, right_hand_rotation = [0, 0, 0], left_hand = [0.25, 1.2, 0.4]")
+        .at(1.0, "right_hand_rotation = [0, 0, -200], left_hand = [0.7, 1.2, 0.1]")
+        .at(1.5, "right_grip = 0, left_grip = 0")
+        .change(0.5, "lever", "signal = 1")
+        .change(0.5, "ball", "position = [10, 1, 0], velocity = [0, -12, 0]")
+        .change(0.5, "cart/Throttle", "signal = 1")
+        .change(3.0, "reset", "signal = 1")
+        .run(5.0, &watch);
+    assert!(trace.number(2.9, "lever.value") == 45.0 && trace.number(2.9, "clay.deepest") > 0.02);
+    assert!(
+        trace.flag(2.9, "screw.free")
+            && !trace.flag(2.9, "socket.filled")
+            && trace.vector(2.9, "cart.position").z > 3.0
+    );
+    assert_eq!(
+        ["lever.value", "clay.deepest", "screw.value"].map(|probe| trace.number(5.0, probe)),
+        [-20.0, 0.0, 90.0]
+    );
+    assert!(!trace.flag(5.0, "screw.free") && trace.flag(5.0, "socket.filled"));
+    for probe in ["ball.position", "cart.position", "fuse.position"] {
+        assert_close(trace.vector(5.0, probe), trace.vector(0.2, probe), 0.05);
+    }
+}
+
+#[test]
+fn a_wrench_that_is_thrown_over_the_wall_and_balls_that_are_lost_come_back() {
+    let trace = yard(&[], "")
+        .change(0.5, "Wrench", "position = [40, 5, 0]")
+        .change(0.5, "Ball 1", "position = [0, -50, 0]")
+        .change(3.0, "Tools/Reset", "signal = 1")
+        .change(3.0, "Rack/Reset", "signal = 1")
+        .run(4.0, &["Wrench.position", "Ball 1.position"]);
+    for probe in ["Wrench.position", "Ball 1.position"] {
+        assert_close(trace.vector(4.0, probe), trace.vector(0.5, probe), 0.03);
+    }
+}
+
+#[test]
+fn the_hoist_works_again_after_a_reset_at_the_top_and_with_its_lever_pulled_first() {
+    let trace = yard(&["Unbolt", "Switch on"], "Hoist yard")
+        .change(3.0, "Valve wheel", "signal = 1")
+        .change(8.0, "Hoist/Reset", "signal = 1")
+        .change(16.0, "Hoist/Lever", "signal = 1")
+        .change(17.0, "Valve wheel", "signal = 1")
+        .run(45.0, &["Weight.position", "Cave in.done", "Gate.value"]);
+    assert!(trace.vector(7.5, "Weight.position").y > 4.0 && !trace.flag(16.0, "Cave in.done"));
+    assert!(trace.flag(30.0, "Cave in.done") && trace.number(45.0, "Gate.value") == 1.0);
+    assert_close(trace.vector(45.0, "Weight.position"), trace.vector(3.0, "Weight.position"), 0.7);
+}
+
+#[test]
+fn a_cart_that_is_sent_up_the_siding_goes_on_once_the_points_are_set() {
+    let trace = yard(&["Unbolt", "Switch on", "Cave in"], "Depot")
+        .change(1.0, "Throttle", "signal = 1")
+        .change(15.0, "Points", "signal = 1")
+        .run(80.0, &["Rail cart.position"]);
+    assert_close(trace.vector(14.0, "Rail cart.position"), v(5.0, -0.1, 75.0), 1.0);
+    assert_close(trace.vector(80.0, "Rail cart.position"), v(40.0, -0.1, 207.0), 1.0);
+}
+
+#[test]
+fn flight_comes_only_with_the_target_and_is_still_there_in_a_resumed_game() {
+    let done = ["Unbolt", "Switch on", "Cave in", "Set the points", "Ride", "Hit the target"];
+    for count in [5, 6] {
+        let trace = yard(&done[..count], "Station yard")
+            .at(0.5, "keys = { f = true }")
+            .run(1.0, &["Player.flying", "Player.position"]);
+        assert_eq!(trace.flag(1.0, "Player.flying"), count == 6);
+        assert_near(trace.vector(0.0, "Player.position").z, 216.0, 0.01);
+    }
+}
+
+#[test]
+fn a_toggled_grip_holds_from_one_press_to_the_next_and_a_left_handed_pad_swaps_its_sticks() {
+    let trace = Playtest::new()
+        .with("settings = { pad = { toggle_grip = true, left_handed = true } }")
+        .spawn("lever", "prefab = 'lever', position = [0, 1.35, 1.5]")
+        .at(0.2, "pad = { right_trigger = true }")
+        .at(0.3, "pad = { right_trigger = false, left_stick = [0, -1] }")
+        .at(1.5, "pad = { right_trigger = true, left_stick = [0, 0] }")
+        .run(2.0, &["lever.held", "lever.value"]);
+    assert!(
+        trace.flag(1.4, "lever.held")
+            && !trace.flag(2.0, "lever.held")
+            && trace.number(2.0, "lever.value") == 45.0
+    );
+}
+
+#[test]
+fn words_name_the_controls_of_the_device_in_use_and_other_braces_stay() {
+    let (mut devices, text) = (Devices::default(), "{grab}, { Jump }, {walk}, {{nothing} {");
+    assert_eq!(devices.describe(text), "Left mouse, Space, W A S D, {{nothing} {");
+    devices.set(Control::Pad(PadButton::South), 1.0);
+    devices.settings.bind(Action::Grab, Control::Pad(PadButton::South));
+    for (family, words) in [
+        (PadFamily::Xbox, "A, RT"),
+        (PadFamily::PlayStation, "Cross, R2"),
+        (PadFamily::Unmapped, "Button 288, Button 289"),
+    ] {
+        devices.pad_family = family;
+        assert_eq!(devices.describe("{grab}, {jump}"), words);
+    }
+}

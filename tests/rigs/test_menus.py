@@ -1,0 +1,146 @@
+"""The menus, progress and recording, in the real window with a mouse and keys."""
+
+import json
+import resource
+import shutil
+import subprocess
+
+from desktop import BINARIES, PROJECT, traced
+
+SAVED = PROJECT / "tests/fixtures/format_1/progress.toml"
+
+
+def start(display, launch, *arguments):
+    game = launch(BINARIES / "fulcrum", *arguments, *traced("menu", "Player.position"))
+    game.window = display.window("^Fulcrum$")
+    display.xdotool("windowactivate", "--sync", game.window)
+    game.settle()
+    return game
+
+
+def click(display, game, label, right=0):
+    x, y = game.row(label)[2]
+    pages = len(game.pages)
+    display.xdotool("mousemove", "--window", game.window, round(x + right), round(y), "click", 1)
+    game.wait(lambda: len(game.pages) > pages, label)
+    game.settle(2)
+
+
+def test_a_mouse_changes_settings_and_a_key_and_they_are_there_next_time(display, launch, tmp_path):
+    game = start(display, launch)
+    game.shows("FULCRUM")
+    game.settle(8)
+    display.screenshot("menu-title", game.window)
+    for label in ("Settings", "Picture and sound"):
+        click(display, game, label)
+    for _ in range(2):
+        click(display, game, "Volume", right=90)
+    click(display, game, "Field of view", right=290)
+    assert [game.row(label)[1] for label in ("Volume", "Field of view")] == ["80%", "70°"]
+    display.screenshot("menu-settings", game.window)
+    click(display, game, "Full screen")
+    game.wait(lambda: "1600x900" in display.xdotool("getwindowgeometry", game.window), "a full screen")
+    game.settle()
+    click(display, game, "Full screen")
+    game.wait(lambda: "1280x720" in display.xdotool("getwindowgeometry", game.window), "a window")
+    game.settle()
+    for label in ("Back", "Keys and buttons", "Fly"):
+        click(display, game, label)
+    display.xdotool("key", "space")
+    game.shows("Keys and buttons")
+    display.screenshot("menu-bindings", game.window)
+    assert [game.row(label)[1].split()[0] for label in ("Fly", "Jump")] == ["Space", "F"], "the two are swapped"
+    game.process.kill()
+
+    game = start(display, launch, "workshop", *traced("Player.flying"))
+    display.xdotool("key", "space")
+    game.until("Player.flying", bool)
+    assert "volume = 0.8" in (tmp_path / "fulcrum/settings.toml").read_text()
+
+
+def test_continue_and_restart_begin_at_the_checkpoint_with_its_door_open(display, launch, tmp_path):
+    (tmp_path / "fulcrum").mkdir()
+    shutil.copy(SAVED, tmp_path / "fulcrum")
+    game = start(display, launch, *traced("Door.value"))
+    click(display, game, "Continue")
+    game.shows(None)
+    game.until("Door.value", lambda value: value == 1)
+    assert game["Player.position"][2] == 13
+    display.xdotool("keydown", "w")
+    game.until("Player.position", lambda feet: feet[2] > 15)
+    display.screenshot("yard-objective", game.window)
+    display.xdotool("keyup", "w", "key", "Escape")
+    assert "Hoist the weight" in game.shows("Paused")["note"]
+    display.screenshot("menu-pause", game.window)
+    click(display, game, "Restart from the checkpoint")
+    game.until("Player.position", lambda feet: feet[2] == 13)
+    game.until("Door.value", lambda value: value == 1)
+
+
+def test_the_ending_shows_the_time_and_saves_it(display, launch, tmp_path):
+    done = ["Unbolt", "Switch on", "Cave in", "Set the points", "Ride", "Hit the target", "Fly", "Light the beacon"]
+    progress = tmp_path / "fulcrum/progress.toml"
+    progress.parent.mkdir()
+    progress.write_text(f"last = 'yard'\n[levels.yard]\nseconds = 600\nresume = {{ done = {done} }}")
+    game = start(display, launch)
+    display.xdotool("key", "Return")
+    assert "Your time: 10:03" in game.shows("Finished")["note"]
+    assert "best_seconds = 603" in progress.read_text()
+    for label in ("Leave the level", None, "Play"):
+        click(display, game, label) if label else game.shows("FULCRUM")
+    assert game.row("The Yard")[1] == "Best 10:03"
+
+
+def test_with_no_room_on_the_disk_the_saved_settings_stay_whole_and_the_menu_says_so(display, launch, tmp_path):
+    settings = tmp_path / "fulcrum/settings.toml"
+    settings.parent.mkdir()
+    settings.write_text("[mouse]\ninvert_y = true\n")
+    game = launch("env", "--ignore-signal=XFSZ", BINARIES / "fulcrum", *traced("menu", "Player.position"))
+    game.window = display.window("^Fulcrum$")
+    game.settle()
+    resource.prlimit(game.process.pid, resource.RLIMIT_FSIZE, (10, 10))
+    for label in ("Settings", "Mouse", "Grip"):
+        click(display, game, label)
+    assert "cannot be saved" in game.pages[-1]["note"]
+    assert settings.read_text() == "[mouse]\ninvert_y = true\n" and len(list(settings.parent.iterdir())) == 1
+
+
+def test_a_recording_that_a_kill_cut_short_replays_bit_for_bit(display, launch, tmp_path):
+    probes = ["Player.position", "Player.gaze", "Lever.value", "Moving target.position", "Ball.position"]
+    game = start(display, launch, "workshop", "--record", tmp_path / "run.jsonl", *traced(*probes[1:]))
+    display.xdotool("keydown", "w")
+    game.until("Player.position", lambda feet: feet[2] > 1)
+    display.xdotool("keyup", "w", "key", "Escape")
+    game.shows("Paused")
+    for label in ("Settings", "Mouse", "Invert up and down"):
+        click(display, game, label)
+    display.xdotool("key", "--delay", 0, "Escape", "Escape", "Escape")
+    game.shows(None)
+    game.settle()
+    for command in (("mousemove_relative", "--", 0, -200), ("mousedown", 1), ("mousemove_relative", 9, 90)):
+        display.xdotool(*command)
+        game.settle(3)
+    display.xdotool("key", "space")
+    game.settle(8)
+    game.process.kill()
+    game.reader.join()
+
+    with (tmp_path / "run.jsonl").open("a") as recording:
+        recording.write('{"seconds":0.01,"fra')
+    (tmp_path / "replay.toml").write_text(f"replay = 'run.jsonl'\nwatch = {probes}")
+    result = subprocess.run([BINARIES / "fulcrum", "playtest", tmp_path / "replay.toml", "--trace"], capture_output=True)
+    assert result.returncode == 0, result.stderr
+    replayed = {str([json.loads(line)[probe] for probe in probes]) for line in result.stdout.splitlines()}
+    played = [str([frame[probe] for probe in probes]) for frame in game.frames[1:]]
+    assert len(set(played)) > 15 and game["Player.gaze"][1] < -0.2 and set(played) <= replayed
+
+
+def test_a_playtest_can_be_watched(display, launch):
+    watcher = launch(BINARIES / "fulcrum", "playtest", "--watch", PROJECT / "tests/playtests/door_by_mouse.toml")
+    display.window("^Fulcrum$")
+    # The real mouse and keys must not reach it.
+    display.xdotool("keydown", "s")
+    status = watcher.process.wait(90)
+    display.xdotool("keyup", "s")
+    watcher.reader.join()
+    assert status == 0 and "draw calls" in watcher.log[-1] and " 0 draw" not in watcher.log[-1]

@@ -1,0 +1,103 @@
+//! Seeded random play in each level, and reloading. With `--long`, it is an hour of each and 100 reloads.
+
+#[path = "../benches/heap.rs"]
+#[allow(dead_code, reason = "the benchmarks use the rest")]
+mod heap;
+mod invariants;
+mod monkey;
+#[path = "../engine/stage.rs"]
+#[allow(dead_code, reason = "the other tests use the rest")]
+mod stage;
+
+use fulcrum_input::Input;
+use fulcrum_protocol::{prelude::*, set_step_length};
+use fyrox::{core::log::Log, engine::executor::Executor};
+use monkey::Monkey;
+
+const RATE: u32 = 90;
+/// Bytes by which the heap may differ from one look to a later one. Pools and queues keep their largest size.
+const SLACK: usize = 1 << 20;
+
+fn engine(input: &Input) -> Executor {
+    let mut engine = stage::engine();
+    fulcrum::add_plugins(&mut engine, input);
+    engine
+}
+
+fn play(level: &str, seed: u64, seconds: u32) {
+    let input = Input::default();
+    let (engine, steps) = (engine(&input), seconds * RATE);
+    let scene = fulcrum_assets::load_level(&engine, level.as_ref()).unwrap();
+    let (mut monkey, mut settled) = (Monkey::new(seed, input, steps), 0);
+    stage::run(engine, scene, steps, move |step, scene, _| {
+        if step % 10 == 5 {
+            invariants::check(&scene.graph)
+                .unwrap_or_else(|fault| panic!("at step {step} of seed {seed}: {fault}"));
+        }
+        let seconds = monkey.act(&mut scene.graph).unwrap_or(1.0 / RATE as f32);
+        set_step_length(scene, seconds);
+        if step == steps / 3 {
+            settled = heap::bytes_held();
+        } else if step == steps {
+            let growth = heap::bytes_held() as i64 - settled as i64;
+            println!("{monkey}; the heap grew by {growth} bytes over the last two thirds");
+            assert!(growth < SLACK as i64 && monkey.has_tried_everything());
+        }
+    });
+}
+
+#[derive(Debug, Visit, Reflect)]
+#[reflect(non_cloneable, hide_all)]
+struct Reloader {
+    level: String,
+    reloads: u32,
+    steps: u32,
+    #[visit(skip)]
+    held: Vec<usize>,
+}
+
+impl Plugin for Reloader {
+    fn update(&mut self, context: &mut PluginContext) -> GameResult {
+        (*context.lag, self.steps) = (2.5 * context.dt, self.steps + 1);
+        if self.steps % 30 != 1 {
+            return Ok(());
+        }
+        self.held.push(heap::bytes_held());
+        context.scenes.clear();
+        context
+            .scenes
+            .add(fulcrum_assets::Loader::of_plugin(context).level(self.level.as_ref()).unwrap());
+        if let [_, _, _, settled, .., last] = self.held[..]
+            && self.held.len() > self.reloads as usize
+        {
+            let each = (last as i64 - settled as i64) / (self.held.len() as i64 - 4);
+            println!(
+                "{} reloads of {}: the heap grew by {each} bytes for each, of {last}",
+                self.reloads, self.level
+            );
+            assert!(each < 4096);
+            *context.lag = 0.0;
+            context.loop_controller.exit();
+        }
+        Ok(())
+    }
+}
+
+fn main() {
+    let is_long = std::env::args().any(|argument| argument == "--long");
+    // Deleted nodes are warned of, as they should be.
+    Log::enable_writing_to_stdout(false);
+    for (seed, level) in [(1, "data/levels/workshop.rgs"), (2, "data/levels/yard.rgs")] {
+        play(level, seed, if is_long { 3600 } else { 180 });
+        let mut engine = engine(&Input::default());
+        engine.set_throttle_frame_interval(usize::MAX);
+        engine.resource_manager.update_or_load_registry();
+        engine.add_plugin(Reloader {
+            level: level.into(),
+            reloads: if is_long { 100 } else { 10 },
+            steps: 0,
+            held: Vec::with_capacity(128),
+        });
+        engine.run();
+    }
+}
