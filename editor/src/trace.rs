@@ -1,17 +1,27 @@
 //! Prints where things are on the screen, so that a script can click them by name.
 
 use fulcrum_protocol::{Outlined, Sketch, prelude::*};
-use fyrox::{engine::ApplicationLoopController, gui::text::Text};
+use fyrox::{
+    engine::{ApplicationLoopController, GraphicsContext},
+    gui::text::Text,
+};
 use fyroxed_base::{Editor, plugin::EditorPlugin, scene::GameScene};
 use serde_json::{Map, Value, json};
 
-/// Up to ten times a second, one line of JSON. Places are pixels from the window's corner.
+/// After each frame, one line of JSON. Places are pixels from the window's corner.
 #[derive(Default)]
-pub struct Trace(Option<std::time::Instant>);
+pub struct Trace {
+    /// How long the last frame took, which tells it from the next.
+    last_frame: f32,
+}
 
 impl EditorPlugin for Trace {
     fn on_post_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
-        if self.0.is_some_and(|then| then.elapsed().as_millis() < 100) {
+        let GraphicsContext::Initialized(graphics) = &editor.engine.graphics_context else {
+            return;
+        };
+        let this_frame = graphics.renderer.get_statistics().pure_frame_time;
+        if std::mem::replace(&mut self.last_frame, this_frame) == this_frame {
             return;
         }
         let ui = editor.engine.user_interfaces.first();
@@ -66,7 +76,6 @@ impl EditorPlugin for Trace {
         let frame: Value =
             json!({ "widgets": widgets, "nodes": nodes, "selected": selected, "path": entry.path });
         println!("{frame}");
-        self.0 = Some(std::time::Instant::now());
     }
 
     /// This keeps the frames coming.

@@ -75,7 +75,7 @@ fn a_bad_file_exits_2_with_its_line_and_the_remedy() {
         ("it.value", "it.value.x", 2, "not a vector"),
         ("name = 'it'", "name = 'it'\nposition = [1, 2, 3, 4]", 5, "needs 3 numbers"),
         ("name = 'it'", "name = 'it'\nparent = 'it'", 5, "own ancestor"),
-        ("name =", "nmae =", 4, "expected one of `name`"),
+        ("name =", "nmae =", 4, "The nearest is 'name'"),
         ("0.1", "1e5", 1, "at most 86400"),
         ("0.1", "0.1\nlevel = 'junk.rgs'", 2, "is not a Fyrox scene"),
         ("0.1", "0.1\nlevel = '../../nowhere.rgs'", 2, "there is no file"),
@@ -106,4 +106,77 @@ fn a_missing_level_or_display_is_one_line() {
         let (status, _, errors) = fulcrum(&std::env::temp_dir(), arguments);
         assert!(status == 1 && errors.lines().count() == 1 && errors.contains(cause), "{errors}");
     }
+}
+
+#[test]
+fn a_level_that_is_missing_cut_short_or_foreign_gets_one_line_and_no_window() {
+    let folder = tempfile::tempdir().unwrap();
+    let level =
+        std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../data/levels/yard.rgs")).unwrap();
+    for (name, bytes) in [
+        ("cut.rgs", &level[..level.len() / 2]),
+        ("empty.rgs", b""),
+        ("picture.rgs", b"\x89PNG\r\n\x1a\n\0\0"),
+    ] {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    for name in ["cut.rgs", "empty.rgs", "picture.rgs", "nowhere.rgs"] {
+        let (status, out, errors) = fulcrum(folder.path(), &[name]);
+        assert!(
+            status == 1 && out.is_empty() && errors.lines().count() == 1 && errors.contains(name),
+            "{errors}"
+        );
+    }
+}
+
+#[test]
+fn a_folder_runs_with_progress_and_a_summary_and_exits_with_its_worst() {
+    let folder = tempfile::tempdir().unwrap();
+    let failing = format!("{LEVER}[[expect]]\nat = 0.1\nprobe = 'it.value'\nis = 3");
+    for (name, text) in
+        [("a.toml", LEVER), ("b.toml", &failing), ("c.toml", "secnds = 1"), ("notes.txt", "")]
+    {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let (status, out, errors) = fulcrum(folder.path(), &["playtest", "."]);
+    assert!(
+        status == 2
+            && out.contains("[3/3]")
+            && out.contains("1 passed, 1 failed and 1 could not be run"),
+        "{out}"
+    );
+    assert!(
+        errors.contains("c.toml, line 1: 'secnds' is not known here. The nearest is 'seconds'"),
+        "{errors}"
+    );
+}
+
+#[test]
+fn a_bad_recording_is_refused_with_its_line() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("test.toml"), "replay = 'run.jsonl'").unwrap();
+    let (header, step) =
+        (r#"{"recording":1,"level":"data/levels/workshop.rgs"}"#, r#"{"seconds":0.01,"frame":{}}"#);
+    for (lines, status, words) in [
+        (vec![header, step, step, "{\"sec"], 0, ""),
+        (vec![header, step, "{\"sec", step], 2, "line 3 is damaged"),
+        (vec![header, r#"{"seconds":1e9,"frame":{}}"#], 2, "line 2 must last"),
+        (vec![header], 2, "no steps"),
+        (vec!["seconds = 1"], 2, "not a recording"),
+    ] {
+        std::fs::write(folder.path().join("run.jsonl"), lines.join("\r\n")).unwrap();
+        let result = fulcrum(folder.path(), &["playtest", "test.toml"]);
+        assert!(result.0 == status && result.2.contains(words), "{result:?}");
+    }
+}
+
+#[test]
+fn unpacking_gives_prefabs_that_pass_the_check_and_replaces_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(fulcrum(folder.path(), &["unpack", "data"]).0, 0);
+    assert_eq!(fulcrum(folder.path(), &["check", "data/prefabs/hoist.rgs"]).0, 0);
+    let lever = folder.path().join("data/prefabs/lever.rgs");
+    std::fs::write(&lever, "mine").unwrap();
+    assert!(fulcrum(folder.path(), &["unpack", "data"]).1.starts_with("0 files"));
+    assert_eq!(std::fs::read(lever).unwrap(), b"mine");
 }

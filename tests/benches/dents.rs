@@ -7,6 +7,8 @@ use fulcrum_input::Input;
 use fulcrum_protocol::prelude::*;
 use fyrox::{
     core::math::TriangleDefinition,
+    graphics::{buffer::BufferUsage, geometry_buffer::GpuGeometryBuffer, server::GraphicsServer},
+    renderer::framework::GeometryBufferExt,
     scene::{
         Scene,
         mesh::{
@@ -49,6 +51,26 @@ fn sheet(side: u32) -> SurfaceData {
 
 fn spot(step: u32) -> Point3<f32> {
     Point3::new((step as f32 * 0.7).sin() * 0.8, (step as f32 * 1.3).cos() * 0.8, 0.0)
+}
+
+/// Seconds to send the whole vertex buffer to the graphics driver, as the engine does after any
+/// dent, and for the simple method's own work.
+pub fn upload_time(server: &dyn GraphicsServer) -> [f64; 2] {
+    let mut mesh = sheet(LARGE);
+    let buffer =
+        GpuGeometryBuffer::from_surface_data("Sheet", &mesh, BufferUsage::DynamicDraw, server)
+            .unwrap();
+    let timed = |work: &mut dyn FnMut()| {
+        let began = Instant::now();
+        work();
+        began.elapsed().as_secs_f64()
+    };
+    let bytes = mesh.vertex_buffer.raw_data().to_vec();
+    let mut upload = || {
+        buffer.set_buffer_data(0, &bytes);
+        server.finish();
+    };
+    alternate(|| timed(&mut upload), || timed(&mut || simple_dent(&mut mesh, spot(0))))
 }
 
 fn simple_dent(data: &mut SurfaceData, contact: Point3<f32>) {

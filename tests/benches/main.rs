@@ -1,6 +1,7 @@
 //! Speed, as ratios that are measured in one run. With the argument `stereo`, it needs a display and
 //! an OpenXR runtime.
 
+mod allocation;
 mod dents;
 mod heap;
 mod idle;
@@ -10,6 +11,7 @@ mod stage;
 mod stereo;
 mod vehicles;
 mod walker;
+mod whole_game;
 
 fn median(mut seconds: Vec<f64>) -> f64 {
     seconds.sort_by(f64::total_cmp);
@@ -52,11 +54,13 @@ fn main() {
         return stereo::run();
     }
     println!("{:<58} {:>13} {:>13} {:>7}", "", "ours", "baseline", "ratio");
-    let all: [(&str, fn()); 4] = [
+    let all: [(&str, fn()); 6] = [
         ("idle", idle::run),
         ("walker", walker::run),
         ("vehicles", vehicles::run),
         ("dents", dents::run),
+        ("yard", whole_game::run),
+        ("allocation", allocation::run),
     ];
     let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, run) in all {

@@ -66,6 +66,10 @@ impl Plugin for Timer {
                 [every_other(0), every_other(1)],
                 2.2,
             );
+            crate::note(
+                "Sending 100,000 vertices to the driver / the simple dent",
+                crate::dents::upload_time(graphics.renderer.graphics_server()),
+            );
             context.loop_controller.exit();
         }
         Ok(())

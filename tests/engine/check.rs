@@ -250,7 +250,13 @@ fn everything_that_is_shipped_passes_and_loses_nothing_when_it_is_saved_again() 
             std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(&file))
                 .unwrap();
         let saved = std::fs::read_to_string(&saved).unwrap();
-        assert_eq!(saved.lines().count(), shipped.lines().count(), "{file}");
+        // A scene that has been loaded also saves its empty list of sounds that are playing.
+        let mut lines: Vec<_> = saved.lines().collect();
+        if let Some(start) = lines.iter().rposition(|line| line.trim() == "Sources[]") {
+            lines.drain(start..start + 5);
+        }
+        assert_eq!(lines.len(), shipped.lines().count(), "{file}");
+        let saved = lines.join("\n") + if shipped.ends_with('\n') { "\n" } else { "" };
         // The engine normalises each rotation again, which may change its last bit.
         let words = |text| str::split(text, [':', ';', ' ', '>']);
         for (new, old) in words(&saved).zip(words(&shipped)).filter(|(new, old)| new != old) {

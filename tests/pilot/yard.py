@@ -21,6 +21,8 @@ PROBES = {
     "value": ["Deck", "Gate"],
     "done": [*OBJECTIVES, "Finish"],
 }
+# Seconds by which an objective may come later than it did here.
+MARGIN = 1
 UP, DOWN, RIGHT = (0, 1), (0, -1), (1, 0)
 
 
@@ -82,8 +84,9 @@ def record(game, device):
         player, expectations = device(game, file.name), []
     for objective, _ in zip(OBJECTIVES, play(player), strict=True):
         player.until(lambda objective=objective: player[f"{objective}.done"])
-        expectations.append({"at": player["t"], "probe": f"{objective}.done", "is": True})
+        expectations.append({"at": player["t"] + MARGIN, "probe": f"{objective}.done", "is": True})
     player.until(lambda: player["Finish.done"])
+    player.tick(round(MARGIN / TICK))
     player.leave()
     expectations.append({"at": player["t"], "probe": "Finish.done", "is": True})
     lines = ["expect = [", *(f"  {toml(entry)}," for entry in expectations), "]", "input = ["]

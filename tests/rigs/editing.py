@@ -57,6 +57,16 @@ class Editor:
             self.point(drag_to)
         self.do("mouseup", 1)
 
+    def select(self, name):
+        """Finds it in the World Viewer, from the top down."""
+        self.point((150, 400))
+        for button in [4] + [5] * 20:
+            rows = self.labels(f"{name} (")
+            if rows and 130 < rows[0][2] < 620:
+                return self.click(rows[0][1:3])
+            self.do("click", "--repeat", 99 if button == 4 else 12, "--delay", 1, button)
+        raise AssertionError(f"{name} is not in the World Viewer")
+
     def menu(self, first, *texts):
         self.click(first)
         for submenu in texts[:-1]:

@@ -52,11 +52,14 @@ def test_a_fresh_project_adds_the_player_and_a_lever_as_the_readme_says(display,
     main.write_text(main.read_text().replace("executor.run()", lines + "executor.run()"))
     run(TARGET / "release/fulcrum", "unpack", "data", folder=project)
     shutil.copy(PROJECT / "tests/fixtures/lever.rgs", project / "data/scene.rgs")
-    # The same versions of everything, so that most of what is built can be used again.
+    # With the same versions and profile, much of what is built can be used again. The name must differ from our own.
     shutil.copy(PROJECT / "Cargo.lock", project)
-    run("cargo", "build", "--release", "--package", "executor", "--target-dir", TARGET / "fresh", folder=project)
+    workspace, ours = ((folder / "Cargo.toml").read_text() for folder in (project, PROJECT))
+    (project / "Cargo.toml").write_text(workspace.split("[profile")[0] + ours[ours.index("[profile.release]") :])
+    manifest.write_text(manifest.read_text().replace('name = "executor"', 'name = "fresh-executor"'))
+    run("cargo", "build", "--release", "--package", "fresh-executor", folder=project)
 
-    game = launch(TARGET / "fresh/release/executor", folder=project)
+    game = launch(TARGET / "release/fresh-executor", folder=project)
     window = display.window("fresh|Fyrox")
     display.xdotool("windowactivate", "--sync", window)
 

@@ -1,8 +1,8 @@
 """The real editor, driven by xdotool."""
 
-import json
 import math
 import os
+import shutil
 import signal
 import subprocess
 
@@ -41,9 +41,7 @@ def test_a_puzzle_is_built_from_the_template_and_plays(edit, tmp_path):
     editor.screenshot("editor-wiring")
     editor.click((x, y - 60))
 
-    editor.click(editor.pixel("Handle"))
-    editor.wait(lambda: editor["selected"] != "Door", "the lever to be selected")
-    editor.click(editor.pixel("Lever.max"), drag_to=editor.pixel("Lever.0"))
+    editor.select("Lever")
     wired = editor.save().read_bytes()
 
     shut, (x, y) = editor.position("Leaf"), editor.find("Preview slider")
@@ -63,6 +61,12 @@ def test_a_puzzle_is_built_from_the_template_and_plays(edit, tmp_path):
         editor.control(key)
         assert [name for name in ("Cart", "Waypoint 3") if name in editor["nodes"]] == present
     editor.screenshot("editor-path")
+
+    editor.select("Lever")
+    editor.point(editor.pixel("Leaf"))
+    editor.do("key", "f")
+    editor.screenshot("editor-lever")
+    editor.click(editor.pixel("Lever.max"), drag_to=editor.pixel("Lever.0"))
     assert "error" not in check(editor.save())
 
     end = playtest(tmp_path, PULL_THE_LEVER)
@@ -74,7 +78,7 @@ def test_a_model_becomes_each_kind_of_mechanism_in_one_undo_step_and_survives_a_
     editor = edit(PROJECT / "tests/fixtures/plain.rgs")
     level = editor.save()
     plain = level.read_bytes()
-    editor.click(editor.labels("Model")[-1][1:3])
+    editor.select("lever.glb")
     roles = ("A screw", "A thing to carry", "A socket", "A dentable body", "A vehicle", "Solid scenery", "A lever")
     for role in roles:
         editor.create("Make the selection", role)
@@ -93,14 +97,14 @@ def test_a_model_becomes_each_kind_of_mechanism_in_one_undo_step_and_survives_a_
         text = f"level = 'data/levels/{name}.rgs'\nseconds = 1\nwatch = ['{probe}']\nchange = [{change}]"
         return playtest(tmp_path, text)[probe]
 
-    assert play("A screw", "Model.free") is False
-    assert play("A thing to carry", "Model.position.y") == pytest.approx(0, abs=0.01)
-    assert play("A dentable body", "Model.deepest") == 0
-    assert play("A vehicle", "Model.speed", "{ at = 0, node = 'Model', input = 'throttle', signal = 1 }") > 1
+    assert play("A screw", "lever.free") is False
+    assert play("A thing to carry", "lever.position.y") == pytest.approx(0, abs=0.01)
+    assert play("A dentable body", "lever.deepest") == 0
+    assert play("A vehicle", "lever.speed", "{ at = 0, node = 'lever', input = 'throttle', signal = 1 }") > 1
     # Another export of the same file has another shape, and another name for its mesh.
     model = (tmp_path / "data/models/hammer.glb").read_bytes().replace(b'"Mesh"', b'"Cube"')
     (tmp_path / "data/models/lever.glb").write_bytes(model)
-    assert play("plain", "Model.value", "{ at = 0, node = 'Model', signal = 1 }") == 45
+    assert play("plain", "lever.value", "{ at = 0, node = 'lever', signal = 1 }") == 45
 
 
 def test_lost_scripts_are_named_and_the_file_is_kept_and_a_click_on_a_problem_selects_its_node(edit, tmp_path):
@@ -120,19 +124,19 @@ def test_lost_scripts_are_named_and_the_file_is_kept_and_a_click_on_a_problem_se
 
 def fake_cargo(folder):
     """The copy has no workspace, so this stands in for cargo, with the executor that is built."""
-    metadata = json.dumps(
-        {"packages": [], "workspace_members": [], "workspace_root": str(folder), "version": 1}
-        | {"target_directory": str(folder / "target"), "workspace_default_members": [], "resolve": None}
-    )
     (folder / "target/release").mkdir(parents=True)
     (folder / "target/release/executor").symlink_to(BINARIES / "executor")
     cargo = folder / "bin/cargo"
     cargo.parent.mkdir()
-    cargo.write_text(
-        f"#!/bin/sh\necho \"$@\" >> {folder}/calls\n[ $1 = metadata ] && echo '{metadata}'\n"
-        f'[ $1 = run ] || exit 0\nshift 5\necho $$ > {folder}/pid\n'
-        f'exec {BINARIES}/executor "$@" --trace Player.position > {folder}/trace\n'
-    )
+    cargo.write_text(f"""#!/bin/sh
+        echo "$@" >> {folder}/calls
+        export CARGO_TARGET_DIR={folder}/target
+        [ $1 = metadata ] && cd {PROJECT} && exec {shutil.which("cargo")} "$@" --no-deps
+        [ $1 = run ] || exit 0
+        shift 5
+        echo $$ > {folder}/pid
+        exec {BINARIES}/executor "$@" --trace Player.position > {folder}/trace
+    """)
     cargo.chmod(0o755)
     return {"PATH": f"{cargo.parent}:/usr/bin:/bin", "CARGO": str(cargo)}
 

@@ -21,8 +21,14 @@ def press(game, pad, button):
 
 def flick(game, pad, axis, way):
     pages = len(game.pages)
-    pad.axis(axis, way)
-    game.wait(lambda: len(game.pages) > pages, "the menu to change")
+
+    def tremble():
+        """As a real stick does, so that a game that opens the pad late still hears of it."""
+        pad.axis(axis, way * 0.98)
+        pad.axis(axis, way)
+        return len(game.pages) > pages
+
+    game.wait(tremble, "the menu to change")
     pad.axis(axis, 0)
     game.settle(2)
 

@@ -63,10 +63,13 @@ impl Plugin for Reloader {
             return Ok(());
         }
         self.held.push(heap::bytes_held());
-        context.scenes.clear();
-        context
-            .scenes
-            .add(fulcrum_assets::Loader::of_plugin(context).level(self.level.as_ref()).unwrap());
+        // As the game does. The engine's `clear` would leave each scene's sounds behind.
+        let old: Vec<_> = context.scenes.pair_iter().map(|(scene, _)| scene).collect();
+        old.into_iter().for_each(|scene| context.scenes.remove(scene));
+        let mut scene =
+            fulcrum_assets::Loader::of_plugin(context).level(self.level.as_ref()).unwrap();
+        set_step_length(&mut scene, 1.0 / RATE as f32);
+        context.scenes.add(scene);
         if let [_, _, _, settled, .., last] = self.held[..]
             && self.held.len() > self.reloads as usize
         {
@@ -90,6 +93,8 @@ fn main() {
     for (seed, level) in [(1, "data/levels/workshop.rgs"), (2, "data/levels/yard.rgs")] {
         play(level, seed, if is_long { 3600 } else { 180 });
         let mut engine = engine(&Input::default());
+        // The engine keeps an unused asset for a minute of its own ticks, so each of those is a second.
+        engine.set_desired_update_rate(1.0);
         engine.set_throttle_frame_interval(usize::MAX);
         engine.resource_manager.update_or_load_registry();
         engine.add_plugin(Reloader {

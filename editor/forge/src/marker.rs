@@ -49,7 +49,6 @@ pub fn write(forge: &mut Forge) -> Result {
     forge.scene("../tests/fixtures/plain.rgs", |draft, root| {
         let model = draft.instance(root, "models/lever.glb", [0.0, 0.5, 1.0])?;
         draft.turn(model, [0.0, 180.0, 0.0]);
-        draft.node(model).set_name("Model");
         draft.node(model).set_uniform_scale(3.0);
         draft.prefab(root, "player", [0.0, 0.0, -5.0], 0.0)?;
         draft.prefab(root, "floor", ORIGIN, 0.0)?;

@@ -91,7 +91,7 @@ impl EditorPlugin for CreateMenu {
         if let Some(open) = open.filter(|_| std::mem::take(&mut self.is_starting)) {
             open.camera_controller.set_pitch(0.5);
             editor.engine.scenes[open.scene].graph[open.camera_controller.pivot]
-                .set_position_xyz(0.0, 1.8, -1.2);
+                .set_position_xyz(0.0, 1.3, -0.6);
         }
     }
 

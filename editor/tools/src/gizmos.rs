@@ -41,22 +41,35 @@ pub fn wire(sketch: &mut Sketch, from: Point3<f32>, to: Point3<f32>) {
     sketch.arrow(Ink::Guide, along(8), along(9), (rise * 0.35).min(0.3));
 }
 
+/// How a sketch is shown.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    /// Hidden by whatever is in front of it.
+    Plain,
+    OnTop,
+    Wire,
+}
+
 /// Adds lines to this frame. The editor clears them before each `on_post_update`.
-pub fn show(editor: &mut Editor, sketch: &Sketch, is_wire: bool) {
-    let Some(scene) = Level::of(editor).map(|level| level.open.scene) else { return };
-    for &(ink, [begin, end]) in &sketch.lines {
-        let color = if is_wire { WIRE } else { colour(ink) };
-        editor.engine.scenes[scene].drawing_context.add_line(Line {
-            begin: begin.coords,
-            end: end.coords,
-            color,
-        });
+pub fn show(editor: &mut Editor, sketch: &Sketch, style: Style) {
+    let Some(level) = Level::of(editor) else { return };
+    let (scene, camera) = (level.open.scene, &level.graph[level.open.camera_controller.camera]);
+    // The engine hides lines behind things. Shrunk towards the eye, they look the same and are in front.
+    let share =
+        if style != Style::Plain && camera.projection().is_perspective() { 0.1 } else { 1.0 };
+    let eye = camera.global_position();
+    for &(ink, ends) in &sketch.lines {
+        let [begin, end] = ends.map(|end| eye.lerp(&end.coords, share));
+        let color = if style == Style::Wire { WIRE } else { colour(ink) };
+        editor.engine.scenes[scene].drawing_context.add_line(Line { begin, end, color });
     }
 }
 
 #[derive(Default)]
 pub struct Gizmos {
     shapes: Sketch,
+    /// Of the selection, and of paths, which dip into the ground between their waypoints.
+    raised: Sketch,
     wires: Sketch,
     drawn_at: Option<Instant>,
 }
@@ -68,14 +81,15 @@ impl EditorPlugin for Gizmos {
         if let Some(level) = Level::of(editor).filter(|_| is_stale) {
             *self = Self::of(&level);
         }
-        show(editor, &self.shapes, false);
-        show(editor, &self.wires, true);
+        show(editor, &self.shapes, Style::Plain);
+        show(editor, &self.raised, Style::OnTop);
+        show(editor, &self.wires, Style::Wire);
     }
 }
 
 impl Gizmos {
     fn of(level: &Level) -> Self {
-        let (graph, mut shapes, mut wires) = (level.graph, Sketch::default(), Sketch::default());
+        let (graph, [mut shapes, mut raised, mut wires]) = (level.graph, <[Sketch; 3]>::default());
         for node in
             level.nodes().filter(|node| node.script_count() > 0 && node.is_globally_enabled())
         {
@@ -86,14 +100,19 @@ impl Gizmos {
                 .any(|&picked| is_below(graph, picked, here) || is_below(graph, here, picked));
             let mut own = Sketch::default();
             outline(node).inspect(|outline| outline.sketch(graph, here, &mut own));
-            // The reach of every handle at once would hide the level.
-            shapes
-                .lines
-                .extend(own.lines.into_iter().filter(|(ink, _)| is_selected || *ink != Ink::Grip));
+            for line in own.lines {
+                match line.0 {
+                    _ if is_selected => raised.lines.push(line),
+                    Ink::Route | Ink::Fault => raised.lines.push(line),
+                    // The reach of every handle at once would hide the level.
+                    Ink::Grip => {}
+                    _ => shapes.lines.push(line),
+                }
+            }
             for dial in own.dials.iter().filter(|_| is_selected) {
                 let place = dial.track.at(dial.value);
                 for pixels in [3.0, 7.0] {
-                    shapes.ball(Ink::Limit, place, level.pixel_size(place) * pixels);
+                    raised.ball(Ink::Limit, place, level.pixel_size(place) * pixels);
                 }
             }
             if bounds(graph, here, &Matrix4::identity()).is_none() && node.children().is_empty() {
@@ -108,6 +127,6 @@ impl Gizmos {
                 wire(&mut wires, anchor(graph, node), anchor(graph, target));
             }
         }
-        Self { shapes, wires, drawn_at: Some(Instant::now()) }
+        Self { shapes, raised, wires, drawn_at: Some(Instant::now()) }
     }
 }

@@ -3,7 +3,7 @@
 use crate::{
     create::complain,
     dials::Drag,
-    gizmos::{self, anchor},
+    gizmos::{self, Style, anchor},
     level::{Level, ground_at},
     waypoints,
     wiring::Wiring,
@@ -151,6 +151,10 @@ impl Pointer {
             }
             _ => return,
         }
-        gizmos::show(editor, &sketch, matches!(self.tool, Tool::Wire(_)));
+        gizmos::show(
+            editor,
+            &sketch,
+            if matches!(self.tool, Tool::Wire(_)) { Style::Wire } else { Style::OnTop },
+        );
     }
 }

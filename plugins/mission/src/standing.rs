@@ -29,12 +29,25 @@ pub struct Standing {
     pub resume: Resume,
 }
 
+/// The nodes that have scripts, in the order of the World Viewer. The engine's own walk goes backwards.
+fn scripted(graph: &Graph) -> Vec<Handle<Node>> {
+    let (mut found, mut pending) = (Vec::new(), vec![graph.get_root()]);
+    while let Some(node) = pending.pop() {
+        found.extend(Some(node).filter(|&node| graph[node].script_count() > 0));
+        pending.extend(graph[node].children().iter().rev());
+    }
+    found
+}
+
 impl Standing {
     /// Reads it from a level.
     pub fn of(graph: &Graph) -> Self {
         let mut standing = Self::default();
-        let nodes = graph.traverse_iter(graph.get_root()).map(|(_, node)| node);
-        for node in nodes.filter(|node| node.script_count() > 0 && node.is_globally_enabled()) {
+        for node in scripted(graph)
+            .into_iter()
+            .map(|node| &graph[node])
+            .filter(|node| node.is_globally_enabled())
+        {
             match node.try_get_script::<Objective>() {
                 Some(objective) if objective.is_done() => {
                     standing.resume.done.push(node.name().into())
@@ -62,7 +75,7 @@ impl Resume {
     /// Sets up a level that has not yet started. A name that it no longer has is passed over.
     pub fn apply(&self, graph: &mut Graph) {
         graph.update_hierarchical_data();
-        let nodes: Vec<_> = graph.traverse_handle_iter(graph.get_root()).collect();
+        let nodes = scripted(graph);
         // Of several objectives with one name, the earlier are the ones that were done.
         let mut done: Vec<_> = self.done.iter().collect();
         for &node in
@@ -73,9 +86,8 @@ impl Resume {
                 graph[node].try_get_script_mut().into_iter().for_each(Objective::complete);
             }
         }
-        let checkpoint = nodes.iter().find(|&&node| {
-            graph[node].script_count() > 0 && Some(graph[node].name()) == self.checkpoint.as_deref()
-        });
+        let checkpoint =
+            nodes.iter().find(|&&node| Some(graph[node].name()) == self.checkpoint.as_deref());
         let player = nodes
             .iter()
             .find(|&&node| graph[node].try_get_script_component::<PlaySpace>().is_some());
