@@ -24,7 +24,7 @@ class Editor:
         return self.program.wait(condition, what)
 
     def settle(self):
-        self.program.settle(3)
+        self.program.settle(2)
 
     def __getitem__(self, key):
         return self.program[key]
@@ -52,20 +52,18 @@ class Editor:
 
     def click(self, place, drag_to=None):
         self.point(self.find(place) if isinstance(place, str) else place)
+        if not drag_to:
+            return self.do("click", 1)
         self.do("mousedown", 1)
-        if drag_to:
-            self.point(drag_to)
+        self.point(drag_to)
         self.do("mouseup", 1)
 
-    def select(self, name):
-        """Finds it in the World Viewer, from the top down."""
-        self.point((150, 400))
-        for button in [4] + [5] * 20:
-            rows = self.labels(f"{name} (")
-            if rows and 130 < rows[0][2] < 620:
-                return self.click(rows[0][1:3])
-            self.do("click", "--repeat", 99 if button == 4 else 12, "--delay", 1, button)
-        raise AssertionError(f"{name} is not in the World Viewer")
+    def select(self, name, above=3):
+        """Clicks in the view, this many pixels above a node's origin."""
+        x, y = self.pixel(name)
+        before = self["selected"]
+        self.click((x, y - above))
+        self.wait(lambda: self["selected"] != before, f"{name} to be selected")
 
     def menu(self, first, *texts):
         self.click(first)

@@ -45,7 +45,7 @@ def test_a_puzzle_is_built_from_the_template_and_plays(edit, tmp_path):
     wired = editor.save().read_bytes()
 
     shut, (x, y) = editor.position("Leaf"), editor.find("Preview slider")
-    editor.click((x - editor.labels("Preview slider")[0][3] / 2 + 30, y), drag_to=(x + 200, y))
+    editor.click((x - editor.labels("Preview slider")[0][3] / 2 + 30, y), drag_to=(x + 165, y))
     editor.wait(lambda: math.dist(editor.position("Leaf"), shut) > 1.27, "the door to open in the preview")
     editor.screenshot("editor-preview")
     assert editor.save().read_bytes() == wired and editor.position("Leaf") == shut
@@ -78,7 +78,7 @@ def test_a_model_becomes_each_kind_of_mechanism_in_one_undo_step_and_survives_a_
     editor = edit(PROJECT / "tests/fixtures/plain.rgs")
     level = editor.save()
     plain = level.read_bytes()
-    editor.select("lever.glb")
+    editor.select("lever.glb", above=20)
     roles = ("A screw", "A thing to carry", "A socket", "A dentable body", "A vehicle", "Solid scenery", "A lever")
     for role in roles:
         editor.create("Make the selection", role)
@@ -125,7 +125,7 @@ def test_lost_scripts_are_named_and_the_file_is_kept_and_a_click_on_a_problem_se
 def fake_cargo(folder):
     """The copy has no workspace, so this stands in for cargo, with the executor that is built."""
     (folder / "target/release").mkdir(parents=True)
-    (folder / "target/release/executor").symlink_to(BINARIES / "executor")
+    shutil.copy(BINARIES / "executor", folder / "target/release")
     cargo = folder / "bin/cargo"
     cargo.parent.mkdir()
     cargo.write_text(f"""#!/bin/sh
