@@ -39,7 +39,8 @@ fn first_settings() -> Settings {
     (settings.debugging.show_light_bounds, settings.debugging.show_camera_bounds) = (false, false);
     // The game has none of these.
     let quality = &mut settings.graphics.quality;
-    (quality.use_ssao, quality.light_scatter_enabled, quality.use_parallax_mapping) = (false, false, false);
+    (quality.use_ssao, quality.light_scatter_enabled, quality.use_parallax_mapping) =
+        (false, false, false);
     let profiles = &mut settings.build.profiles;
     profiles.retain(|profile| profile.name == "Release");
     if let Some(desktop) = profiles.first_mut() {

@@ -32,7 +32,11 @@ pub(crate) fn level_problems(
 
 fn problems(name: &Path) -> Result<Vec<Problem>, String> {
     let (mut engine, mut assets) = (Executor::new(None), crate::assets());
-    let path = crate::levels::Level::find(&mut assets, name)?.path;
+    let found = crate::levels::Level::find(&mut assets, name)?;
+    if found.is_built_in() && name.extension().is_some() {
+        return Err(format!("there is no file '{}' here.", name.display()));
+    }
+    let path = found.path;
     assets.install(&mut engine);
     crate::add_plugins(&mut engine, &Default::default());
     let mut level = fulcrum_assets::load_level(&engine, &path)

@@ -27,6 +27,8 @@ pub(crate) struct Game {
     /// Seconds of play in this attempt, and when the mission was last looked at.
     seconds: f64,
     glanced_at: f64,
+    /// The seconds that the attempt which is being loaded begins with.
+    resumed_seconds: u32,
     /// Whether this attempt has got anywhere. Until then, the last one's progress is kept.
     is_saving: bool,
 }
@@ -53,7 +55,18 @@ impl Game {
             standing,
             seconds: 0.0,
             glanced_at: 0.0,
+            resumed_seconds: 0,
             is_saving: false,
+        }
+    }
+
+    /// For a level that is played with no title menu before it.
+    pub fn offer_to_continue(&mut self) {
+        let index = self.levels.iter().position(|level| {
+            Some(level) == self.stage.level.as_ref() && self.store.progress.is_under_way(&level.key)
+        });
+        if let Some(index) = index {
+            self.menu = Menu::at(Screen::UnderWay(index));
         }
     }
 
@@ -64,8 +77,11 @@ impl Game {
     /// Once a frame, before its steps.
     fn begin_frame(&mut self, context: &mut PluginContext) {
         match self.stage.finish_loading(context.scenes) {
-            Some(Ok(())) if self.stage.level.is_some() => self.menu = Menu::default(),
-            Some(Ok(())) => self.menu = Menu::at(Screen::Title),
+            Some(Ok(())) => {
+                (self.seconds, self.glanced_at) = (self.resumed_seconds.into(), 0.0);
+                (self.standing, self.is_saving) = Default::default();
+                self.menu = if self.stage.level.is_some() { Menu::default() } else { self.home() };
+            }
             Some(Err(cause)) => self.menu = self.home().with_notice(cause),
             None => {}
         }
@@ -119,8 +135,7 @@ impl Game {
                 (self.stage.level.clone(), LevelProgress { resume, seconds, best_seconds: None })
             }
         };
-        (self.seconds, self.glanced_at, self.is_saving) = (saved.seconds.into(), 0.0, false);
-        self.standing = Standing::default();
+        self.resumed_seconds = saved.seconds;
         self.stage.load(context, level, saved.resume);
         self.menu = Menu::at(Screen::Loading);
     }
@@ -136,7 +151,8 @@ impl Game {
         }
         self.glanced_at = self.seconds;
         let before = std::mem::replace(&mut self.standing, Standing::of(graph));
-        self.is_saving |= !self.standing.resume.done.is_empty() || self.standing.ending.is_some();
+        self.is_saving |=
+            self.standing.resume != Resume::default() || self.standing.ending.is_some();
         if self.standing == before || !self.is_saving {
             return;
         }

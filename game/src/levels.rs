@@ -21,7 +21,7 @@ impl Level {
         let shipped = Path::new("data/levels").join(name).with_extension("rgs");
         let path = assets
             .find(Path::new(""), name)
-            .or_else(|| assets.find(Path::new(""), &shipped))
+            .or_else(|| assets.find(Path::new(""), &shipped).filter(|_| name.extension().is_none()))
             .ok_or_else(|| {
                 let known = assets.built_in_names("data/levels", "rgs").join(", ");
                 format!(
@@ -47,12 +47,13 @@ impl Level {
         names.iter().filter_map(|name| Self::find(assets, name.as_ref()).ok()).collect()
     }
 
+    pub fn is_built_in(&self) -> bool {
+        !Path::new(&self.key).is_absolute()
+    }
+
     /// As a playtest names it.
     pub fn file(&self) -> PathBuf {
-        Path::new("data/levels").join(if Path::new(&self.key).is_absolute() {
-            self.key.clone()
-        } else {
-            format!("{}.rgs", self.key)
-        })
+        if self.is_built_in() { format!("data/levels/{}.rgs", self.key) } else { self.key.clone() }
+            .into()
     }
 }

@@ -30,6 +30,7 @@ pub(crate) fn run(
     let store = Store::open(folder, |warning| eprintln!("warning: {warning}"));
     let (input, mut assets) = (Input::new(store.settings().clone()), crate::assets());
     let mut levels = Level::shipped(&mut assets);
+    let is_from_editor = play.override_scene.is_some();
     let name = play.override_scene.or(play.level).or_else(exported_level);
     let first = name.as_ref().map(|name| Level::find(&mut assets, name)).transpose()?;
     if let Some(level) = first.as_ref().filter(|level| !levels.contains(level)) {
@@ -63,7 +64,10 @@ pub(crate) fn run(
     }
     let shows_menu = play.trace.extract_if(.., |probe| probe == "menu").count() > 0;
     let stage = Stage::new(&mut executor.scenes, scene, first, play.record)?;
-    let game = Game::new(input.clone(), store, levels, stage, shows_menu);
+    let mut game = Game::new(input.clone(), store, levels, stage, shows_menu);
+    if !is_from_editor {
+        game.offer_to_continue();
+    }
     executor.add_plugin(GamePlugin { game, flush_log: Box::new(flush_log) });
     executor.add_plugin(DisplayPlugin::new(input.clone()));
     executor.add_plugin(TracePlugin::new(play.trace));

@@ -25,6 +25,13 @@ pub(crate) struct Progress {
     pub levels: BTreeMap<String, LevelProgress>,
 }
 
+impl Progress {
+    /// Whether an attempt at a level was left part of the way through.
+    pub fn is_under_way(&self, key: &str) -> bool {
+        self.levels.get(key).is_some_and(|saved| saved.resume != Resume::default())
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct LevelProgress {

@@ -63,6 +63,20 @@ fn a_failed_expectation_exits_1_with_the_probe_the_time_and_both_values() {
 }
 
 #[test]
+fn a_range_that_a_pilot_cuts_short_does_not_hold() {
+    let expect = "[[expect]]\nfrom = 0\nuntil = 0.1\nprobe = 'it.value'\nis = 10";
+    let (status, _, errors) = playtest(&format!("{LEVER}{expect}"), &["--steer"]);
+    assert!(status == 1 && errors.contains("the run ended before 0.100 s"), "{errors}");
+}
+
+#[test]
+fn a_check_never_takes_a_built_in_level_for_a_file_that_is_not_there() {
+    let folder = tempfile::tempdir().unwrap();
+    let names = ["yard", "yard.old", "yard.rgs", "data/levels/yard.rgs"];
+    assert_eq!(names.map(|name| fulcrum(folder.path(), &["check", name]).0), [0, 2, 2, 2]);
+}
+
+#[test]
 fn a_bad_file_exits_2_with_its_line_and_the_remedy() {
     for (from, to, line, remedy) in [
         ("'lever'", "'levr'", 5, "The nearest is 'lever'"),
@@ -77,6 +91,8 @@ fn a_bad_file_exits_2_with_its_line_and_the_remedy() {
         ("name = 'it'", "name = 'it'\nparent = 'it'", 5, "own ancestor"),
         ("name =", "nmae =", 4, "The nearest is 'name'"),
         ("0.1", "1e5", 1, "at most 86400"),
+        ("0.1", "0.1\nresume.checkpoint = 'it'", 2, "no checkpoint 'it'"),
+        ("0.1", "0.1\nresume = { done = ['it'] }", 2, "no objective 'it'"),
         ("0.1", "0.1\nlevel = 'junk.rgs'", 2, "is not a Fyrox scene"),
         ("0.1", "0.1\nlevel = '../../nowhere.rgs'", 2, "there is no file"),
         ("0.1", "0.1\ninput = [{ at = 0, pad = { soth = true } }]", 2, "The nearest is 'south'"),
@@ -159,7 +175,10 @@ fn a_bad_recording_is_refused_with_its_line() {
         (r#"{"recording":1,"level":"data/levels/workshop.rgs"}"#, r#"{"seconds":0.01,"frame":{}}"#);
     for (lines, status, words) in [
         (vec![header, step, step, "{\"sec"], 0, ""),
+        (vec![header, step, "{\"sec\0\0"], 0, ""),
+        (vec![&format!("\u{feff}{header}"), "", step, "", ""], 0, ""),
         (vec![header, step, "{\"sec", step], 2, "line 3 is damaged"),
+        (vec![header, step, &step.replace("frame", "farme")], 2, "line 3 is damaged"),
         (vec![header, r#"{"seconds":1e9,"frame":{}}"#], 2, "line 2 must last"),
         (vec![header], 2, "no steps"),
         (vec!["seconds = 1"], 2, "not a recording"),

@@ -74,7 +74,9 @@ impl Level {
 
 /// The exit status, and the lines of standard output.
 fn check(files: &[impl AsRef<Path>]) -> (i32, Vec<String>) {
-    let output = fulcrum().arg("check").args(files.iter().map(AsRef::as_ref)).output().unwrap();
+    let mut command = fulcrum();
+    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    let output = command.arg("check").args(files.iter().map(AsRef::as_ref)).output().unwrap();
     (
         output.status.code().unwrap(),
         String::from_utf8(output.stdout).unwrap().lines().map(String::from).collect(),

@@ -2,12 +2,53 @@
 
 use crate::playtest::{Playtest, assert_close, assert_near, v};
 use fulcrum_input::{Action, Control, Devices, PadButton, PadFamily};
+use fulcrum_mission::{Resume, Standing};
+
+fn new_yard() -> Playtest {
+    Playtest::default().with("level = 'data/levels/yard.rgs'").with("every = 0.5")
+}
 
 fn yard(done: &[&str], checkpoint: &str) -> Playtest {
-    Playtest::default()
-        .with("level = 'data/levels/yard.rgs'")
-        .with("every = 0.5")
-        .with(format!("resume = {{ done = {done:?}, checkpoint = '{checkpoint}' }}"))
+    new_yard().with(format!("resume = {{ done = {done:?}, checkpoint = '{checkpoint}' }}"))
+}
+
+#[test]
+fn deleting_the_current_objective_lets_the_next_be_done() {
+    let trace = Playtest::default()
+        .spawn("mission", "position = [0, 0, 0]")
+        .spawn("first", "prefab = 'objective', parent = 'mission'")
+        .spawn("second", "prefab = 'objective', parent = 'mission'")
+        .change(0.1, "second", "signal = 1")
+        .change(0.3, "first", "delete = true")
+        .run(0.5, &["second.done"]);
+    assert_eq!([0.25, 0.35].map(|time| trace.flag(time, "second.done")), [false, true]);
+}
+
+#[test]
+fn only_an_objective_moves_the_place_that_a_fallen_player_comes_back_to() {
+    let before_the_ride = ["Unbolt", "Switch on", "Cave in", "Set the points"];
+    for (done, home) in [(&[][..], v(0.0, 0.0, 0.0)), (&before_the_ride, v(36.0, 0.0, 216.0))] {
+        let trace = new_yard()
+            .with(format!("resume.done = {done:?}"))
+            .change(0.5, "Player", "position = [36, 0, 217]")
+            .change(1.0, "Player", "position = [0, -200, 0]")
+            .run(1.5, &["Player.position"]);
+        assert_close(trace.vector(1.5, "Player.position"), home, 0.05);
+    }
+}
+
+#[test]
+fn bolts_that_a_resumed_game_puts_back_are_saved_only_with_the_next_objective() {
+    let mut engine = crate::stage::engine();
+    fulcrum::add_plugins(&mut engine, &Default::default());
+    for (done, saved) in [(1, 0), (2, 2)] {
+        let mut level =
+            fulcrum_assets::load_level(&engine, "data/levels/yard.rgs".as_ref()).unwrap();
+        let mut resume = Resume::default();
+        resume.done = ["Unbolt", "Switch on"][..done].iter().map(|&name| name.into()).collect();
+        resume.apply(&mut level.graph);
+        assert_eq!(Standing::of(&level.graph).resume.done, resume.done[..saved]);
+    }
 }
 
 #[test]
@@ -79,7 +120,7 @@ fn a_reset_puts_back_every_kind_of_thing() {
 
 #[test]
 fn a_wrench_that_is_thrown_over_the_wall_and_balls_that_are_lost_come_back() {
-    let trace = yard(&[], "")
+    let trace = new_yard()
         .change(0.5, "Wrench", "position = [40, 5, 0]")
         .change(0.5, "Ball 1", "position = [0, -50, 0]")
         .change(3.0, "Tools/Reset", "signal = 1")

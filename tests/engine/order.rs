@@ -15,7 +15,7 @@ use fulcrum_screw::ScrewPlugin;
 use fulcrum_walker::WalkerPlugin;
 use fyrox::{engine::executor::Executor, scene::Scene};
 
-/// Stands in for a game's own code: it says the same things to everything in every step.
+/// Stands in for a game's own code: it says the same things to everything.
 #[derive(Clone, Debug, Default, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "08144685-3750-4ccc-b995-a3cff4648be5")]
 struct Prompter {
@@ -33,7 +33,9 @@ impl ScriptTrait for Prompter {
             ..Intent::default()
         };
         ctx.message_sender.send_global(intent);
-        ctx.message_sender.send_global(Preview(1.0));
+        if self.steps == 5 {
+            ctx.message_sender.send_global(Preview(1.0));
+        }
         Ok(())
     }
 }

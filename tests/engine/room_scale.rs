@@ -159,3 +159,20 @@ fn a_teleport_goes_where_its_arc_lands_only_if_that_could_be_walked_on() {
         assert_close(teleport(Playtest::new().spawn("obstacle", obstacle)), V3::zeros(), 0.001);
     }
 }
+
+#[test]
+fn a_lobbed_teleport_clears_a_counter_but_goes_neither_over_a_wall_nor_on_top_of_it() {
+    for (size, goes) in
+        [([4.0, 1.0, 0.2], true), ([4.0, 2.5, 0.2], false), ([4.0, 2.5, 5.0], false)]
+    {
+        let middle = [0.0, size[1] / 2.0, 2.0 + size[2] / 2.0];
+        let trace = Playtest::new()
+            .with("settings.vr.teleport = true")
+            .spawn("wall", format!("box = {size:?}, position = {middle:?}"))
+            .at(0.0, "left_hand = [0, 1.25, 0], left_hand_rotation = [-66, 0, 0]")
+            .at(0.5, "move = [0, 1]")
+            .at(1.0, "move = [0, 0]")
+            .run(1.5, &["player.position"]);
+        assert_eq!(trace.vector(1.5, "player.position").z > 1.0, goes, "{size:?}");
+    }
+}

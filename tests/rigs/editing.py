@@ -70,6 +70,8 @@ class Editor:
         for submenu in texts[:-1]:
             self.point(self.find(submenu))
         self.click(texts[-1])
+        # A command is carried out in the next frame, and its transforms are current in the one after.
+        self.settle()
 
     def create(self, group, item):
         self.menu("Create", "Fulcrum", group, item)

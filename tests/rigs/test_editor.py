@@ -86,10 +86,10 @@ def test_a_model_becomes_each_kind_of_mechanism_in_one_undo_step_and_survives_a_
         assert "error" not in check(editor.save())
         if role != "A lever":
             (level.parent / f"{role}.rgs").write_bytes(level.read_bytes())
-            editor.control("z")
+            editor.menu("Edit", "Undo")
     editor.screenshot("editor-convert")
     converted = level.read_bytes()
-    editor.control("z")
+    editor.menu("Edit", "Undo")
     assert editor.save().read_bytes() == plain
     level.write_bytes(converted)
 

@@ -77,6 +77,23 @@ def test_continue_and_restart_begin_at_the_checkpoint_with_its_door_open(display
     game.until("Door.value", lambda value: value == 1)
 
 
+def test_a_level_that_is_under_way_asks_before_it_starts_again_by_name_or_from_the_list(display, launch, tmp_path):
+    (tmp_path / "fulcrum").mkdir()
+    shutil.copy(SAVED, tmp_path / "fulcrum")
+    game = start(display, launch, "yard")
+    game.shows("The Yard")
+    assert game.row("Continue")[1] == "1:35"
+    click(display, game, "Start again")
+    game.shows(None)
+    display.xdotool("key", "Escape")
+    game.shows("Paused")
+    click(display, game, "Leave the level")
+    game.shows("FULCRUM")
+    for label in ("Play", "The Yard", "Continue"):
+        click(display, game, label)
+    game.until("Player.position", lambda feet: feet[2] == 13)
+
+
 def test_the_ending_shows_the_time_and_saves_it(display, launch, tmp_path):
     done = ["Unbolt", "Switch on", "Cave in", "Set the points", "Ride", "Hit the target", "Fly", "Light the beacon"]
     progress = tmp_path / "fulcrum/progress.toml"

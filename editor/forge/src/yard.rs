@@ -70,9 +70,12 @@ impl Yard<'_, '_> {
         Ok(node)
     }
 
-    fn checkpoint(&mut self, name: &str, position: Xyz, radius: f32) -> Result {
+    /// It is reached by the last objective so far, so no short cut can save a player beyond a shut door.
+    fn checkpoint(&mut self, name: &str, position: Xyz) -> Result {
         let node = self.named(self.root, "checkpoint", name, position, 0.0)?;
-        self.draft.edit(node, |checkpoint: &mut Checkpoint| *checkpoint.radius = radius)
+        self.draft.edit(node, |checkpoint: &mut Checkpoint| *checkpoint.radius = 0.0)?;
+        let last = self.draft.node(self.mission).children().last().copied().unwrap_or_default();
+        self.draft.edit(last, |objective: &mut Objective| objective.targets.extend(wires(&[node])))
     }
 
     /// A lever on a pedestal that must be pulled most of the way.
@@ -109,6 +112,7 @@ impl Yard<'_, '_> {
             "The door has no power. Unbolt the hatch beside it with the wrench.",
             Vec::new(),
         )?;
+        self.draft.edit(unbolt, |objective: &mut Objective| *objective.saves_progress = false)?;
         let switch_on = self.objective(
             "Switch on",
             [-3.4, 1.4, 9.0],
@@ -149,7 +153,7 @@ impl Yard<'_, '_> {
 
     fn hoist(&mut self) -> Result {
         let stage = self.draft.pivot(self.root, "Hoist works", ORIGIN);
-        self.checkpoint("Hoist yard", [0.0, 0.0, 13.0], 2.6)?;
+        self.checkpoint("Hoist yard", [0.0, 0.0, 13.0])?;
         self.draft.prefab(stage, "hoist", [0.0, 0.0, 35.0], 0.0)?;
         let gate = self.draft.prefab(stage, "gate", [0.0, 0.0, 38.0], 0.0)?;
         let objective = self.objective(
@@ -196,7 +200,7 @@ impl Yard<'_, '_> {
 
     fn railway(&mut self) -> Result {
         let stage = self.draft.pivot(self.root, "Railway", ORIGIN);
-        self.checkpoint("Depot", [0.0, 0.0, 44.0], 5.5)?;
+        self.checkpoint("Depot", [0.0, 0.0, 44.0])?;
         let siding = self.path(stage, "Siding", &curve(SIDING, 7.0))?;
         let main_line = self.path(stage, "Main line", &curve(MAIN_LINE, 7.0))?;
         let train = self.draft.pivot(stage, "Train", ORIGIN);
@@ -241,7 +245,7 @@ impl Yard<'_, '_> {
 
     fn range(&mut self, player: Handle<Node>) -> Result {
         let stage = self.draft.pivot(self.root, "Range", ORIGIN);
-        self.checkpoint("Station yard", [36.0, 0.0, 216.0], 12.0)?;
+        self.checkpoint("Station yard", [36.0, 0.0, 216.0])?;
         let rack = self.draft.pivot(stage, "Rack", [35.0, 0.0, 222.0]);
         self.draft.prefab(rack, "counter", ORIGIN, 0.0)?;
         for index in 0..5 {
@@ -297,9 +301,9 @@ impl Yard<'_, '_> {
     fn tower(&mut self) -> Result {
         let deck = [TOWER[0], TOWER[1] + TOWER_DECK, TOWER[2]];
         let stage = self.draft.pivot(self.root, "Tower top", deck);
-        self.checkpoint("Tower deck", [deck[0], deck[1], deck[2] - 1.5], 3.0)?;
         let fly =
             self.objective("Fly", deck, "Fly to the top of the red and white tower.", Vec::new())?;
+        self.checkpoint("Tower deck", [deck[0], deck[1], deck[2] - 1.5])?;
         let top = self.draft.prefab(stage, "zone", [0.0, 2.5, 0.0], 0.0)?;
         self.draft.edit(top, |zone: &mut Zone| {
             (*zone.size, *zone.targets) = (Vector3::new(10.0, 5.0, 10.0), wires(&[fly]))

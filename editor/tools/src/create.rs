@@ -29,6 +29,8 @@ use std::{
 
 /// The game reads this from beside its executable, and Export copies it there.
 const START_LEVEL: &str = "data/start_level.txt";
+/// The corners, in metres, of the room that a cart needs to drive along a new path.
+const LANE: [[f32; 3]; 2] = [[-1.5, 0.0, -2.0], [1.5, 2.0, 8.0]];
 pub const NO_LEVEL: &str = "open a level first";
 
 pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -187,11 +189,12 @@ fn beside_others(level: &Level, node: Handle<Node>, place: Isometry3<f32>) -> Is
     let (mechanisms, to_place) =
         (level.nodes().filter(|node| node.script_count() > 0), place.inverse().to_homogeneous());
     let taken: Vec<_> = mechanisms.filter_map(|other| room(other.handle(), &to_place)).collect();
-    let Some([low, high]) =
-        room(node, &Matrix4::identity()).filter(|_| level.graph[node].script_count() > 0)
-    else {
-        return place;
+    let needed = match &level.graph[node] {
+        path if path.has_script::<Route>() => Some(LANE.map(Vector3::from)),
+        mechanism if mechanism.script_count() > 0 => room(node, &Matrix4::identity()),
+        _ => None,
     };
+    let Some([low, high]) = needed else { return place };
     let mut shifts =
         (0..80).map(|step| Vector3::x() * 0.25 * (step / 2 * (1 - step % 2 * 2)) as f32);
     let is_clear = |shift: &Vector3<f32>| {

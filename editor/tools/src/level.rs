@@ -91,15 +91,17 @@ pub fn mesh_at(
         cursor_pos: pixel,
         editor_only: false,
         filter: Some(&mut |handle, node| {
-            node.global_visibility() && !(scenery_only && is_mechanism(handle))
+            // Left to itself, the editor picks the root of a prefab before any mesh in it.
+            graph.has_component::<Mesh>(handle)
+                && node.global_visibility()
+                && !(scenery_only && is_mechanism(handle))
         }),
         ignore_back_faces: true,
         use_picking_loop: false,
         method: PickMethod::PRECISE_HULL_RAY_TEST,
         settings: &editor.settings.selection,
     };
-    let hit = open.camera_controller.pick(graph, options)?;
-    graph.has_component::<Mesh>(hit.node).then_some((hit.node, hit.position))
+    open.camera_controller.pick(graph, options).map(|hit| (hit.node, hit.position))
 }
 
 /// Where a thing that is put at a pixel stands: on the scenery there, or else at height 0.

@@ -124,7 +124,7 @@ impl Menu {
         let mut effects: Vec<_> =
             screen.rows(situation, devices).into_iter().map(|(_, effect)| effect).collect();
         let effect = match step {
-            Step::Back if screen.can_be_left() => Effect::Back,
+            Step::Back if screen.can_be_left(situation) => Effect::Back,
             _ if *selected >= effects.len() => return None,
             Step::Move(rows) => {
                 *selected = (*selected as isize + rows).rem_euclid(effects.len() as isize) as usize;

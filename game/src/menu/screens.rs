@@ -45,6 +45,8 @@ pub(crate) struct Situation<'a> {
 pub(crate) enum Screen {
     Title,
     Levels,
+    /// Asks what to do with an unfinished attempt at the level with this index.
+    UnderWay(usize),
     Loading,
     Pause,
     /// With the seconds that the level took.
@@ -81,8 +83,13 @@ fn row(label: impl Into<String>, value: impl Into<String>, effect: Effect) -> (R
 }
 
 impl Screen {
-    pub(super) fn can_be_left(self) -> bool {
-        !matches!(self, Self::Title | Self::Loading)
+    pub(super) fn can_be_left(self, situation: &Situation) -> bool {
+        match self {
+            Self::Title | Self::Loading => false,
+            // Leaving it would begin again unasked.
+            Self::UnderWay(_) => situation.level.is_none(),
+            _ => true,
+        }
     }
 
     pub(super) fn rows(self, situation: &Situation, devices: &Devices) -> Vec<(Row, Effect)> {
@@ -94,13 +101,12 @@ impl Screen {
         let again = situation.level.map(|level| order("Start again", Order::Start(level.clone())));
         match self {
             Self::Title => {
-                let last = situation
+                let under_way = situation
                     .levels
                     .iter()
-                    .find(|level| Some(&level.key) == situation.progress.last.as_ref());
-                let last = last.filter(|level| {
-                    saved(level).is_some_and(|saved| !saved.resume.done.is_empty())
-                });
+                    .filter(|level| situation.progress.is_under_way(&level.key));
+                let last = under_way
+                    .max_by_key(|level| Some(&level.key) == situation.progress.last.as_ref());
                 let resume = last.map(|level| {
                     row("Continue", &level.title, Effect::Order(Order::Continue(level.clone())))
                 });
@@ -110,17 +116,25 @@ impl Screen {
                     .collect()
             }
             Self::Levels => {
-                let choice = |level: &Level| {
-                    let best = saved(level)
-                        .and_then(|saved| saved.best_seconds)
-                        .map(|best| format!("Best {}", clock(best)));
-                    row(
-                        &level.title,
-                        best.unwrap_or_default(),
-                        Effect::Order(Order::Start(level.clone())),
-                    )
+                let choice = |(index, level): (usize, &Level)| {
+                    if situation.progress.is_under_way(&level.key) {
+                        return row(&level.title, "Under way", Open(Self::UnderWay(index)));
+                    }
+                    let best = saved(level).and_then(|saved| saved.best_seconds);
+                    let best = best.map(|best| format!("Best {}", clock(best)));
+                    let start = Effect::Order(Order::Start(level.clone()));
+                    row(&level.title, best.unwrap_or_default(), start)
                 };
-                situation.levels.iter().map(choice).chain([back]).collect()
+                situation.levels.iter().enumerate().map(choice).chain([back]).collect()
+            }
+            Self::UnderWay(index) => {
+                let level = &situation.levels[index];
+                let played = clock(saved(level).map_or(0, |saved| saved.seconds));
+                vec![
+                    row("Continue", played, Effect::Order(Order::Continue(level.clone()))),
+                    order("Start again", Order::Start(level.clone())),
+                    if situation.level.is_some() { quit } else { back },
+                ]
             }
             Self::Loading => Vec::new(),
             Self::Pause => {
@@ -183,6 +197,10 @@ impl Screen {
             Self::Levels => {
                 ("Play", "Try each machine in the Workshop, and then take on The Yard.".into())
             }
+            Self::UnderWay(index) => (
+                situation.levels[index].title.as_str(),
+                "You left this part of the way through.".into(),
+            ),
             Self::Loading => ("Loading", String::new()),
             Self::Pause => ("Paused", told(&situation.standing.objective)),
             Self::Ending(seconds) => (

@@ -17,6 +17,9 @@ mechanism! {
         targets: Vec<Wire> = Vec::new(),
         /// These get 1 while it is the current objective.
         current_targets: Vec<Wire> = Vec::new(),
+        /// Switch this off if a resumed game would undo the player's work, as it puts bolts back.
+        /// It is then saved only together with a later objective.
+        saves_progress: bool = true,
         /// Played when it is done.
         sound: Handle<Sound> = Handle::NONE,
     }
@@ -51,6 +54,11 @@ impl Mechanism for Objective {
             );
         }
         crate::sign::advise_on_words(review, &self.text);
+    }
+
+    // An earlier objective may be deleted or disabled, and sends no word of it.
+    fn is_busy(&self) -> bool {
+        !self.is_done
     }
 
     fn start(&mut self, step: &mut Step) {

@@ -2,7 +2,7 @@
 
 use crate::{Finish, Objective};
 use fulcrum_bodies::{pose, set_pose};
-use fulcrum_protocol::{PlaySpace, prelude::*};
+use fulcrum_protocol::{Outlined, PlaySpace, prelude::*};
 use serde::{Deserialize, Serialize};
 
 /// What is needed to take a mission up again. It goes by the names of nodes, so it outlasts edits to the level.
@@ -39,10 +39,15 @@ fn scripted(graph: &Graph) -> Vec<Handle<Node>> {
     found
 }
 
+/// By its script's name, since a game may have a player and checkpoints of its own.
+fn is_checkpoint(node: &Node) -> bool {
+    node.scripts().filter_map(Outlined::of).any(|script| script.name() == "Checkpoint")
+}
+
 impl Standing {
     /// Reads it from a level.
     pub fn of(graph: &Graph) -> Self {
-        let mut standing = Self::default();
+        let (mut standing, mut saved) = (Self::default(), 0);
         for node in scripted(graph)
             .into_iter()
             .map(|node| &graph[node])
@@ -50,7 +55,10 @@ impl Standing {
         {
             match node.try_get_script::<Objective>() {
                 Some(objective) if objective.is_done() => {
-                    standing.resume.done.push(node.name().into())
+                    standing.resume.done.push(node.name().into());
+                    if *objective.saves_progress {
+                        saved = standing.resume.done.len();
+                    }
                 }
                 Some(objective) => {
                     _ = standing.objective.get_or_insert_with(|| objective.text.to_string())
@@ -67,11 +75,19 @@ impl Standing {
                     graph.try_get_node(space.checkpoint).ok().map(|node| node.name().into());
             }
         }
+        standing.resume.done.truncate(saved);
         standing
     }
 }
 
 impl Resume {
+    /// The names of a level's checkpoints, and of its objectives.
+    pub fn choices(graph: &Graph) -> [Vec<&str>; 2] {
+        [is_checkpoint, |node: &Node| node.has_script::<Objective>()].map(|suits| {
+            graph.linear_iter().filter(|node| suits(node)).map(|node| node.name()).collect()
+        })
+    }
+
     /// Sets up a level that has not yet started. A name that it no longer has is passed over.
     pub fn apply(&self, graph: &mut Graph) {
         graph.update_hierarchical_data();
@@ -86,8 +102,9 @@ impl Resume {
                 graph[node].try_get_script_mut().into_iter().for_each(Objective::complete);
             }
         }
-        let checkpoint =
-            nodes.iter().find(|&&node| Some(graph[node].name()) == self.checkpoint.as_deref());
+        let checkpoint = nodes.iter().find(|&&node| {
+            Some(graph[node].name()) == self.checkpoint.as_deref() && is_checkpoint(&graph[node])
+        });
         let player = nodes
             .iter()
             .find(|&&node| graph[node].try_get_script_component::<PlaySpace>().is_some());

@@ -53,7 +53,8 @@ pub(crate) struct Expectation {
     tests: Vec<Test>,
     from: f64,
     until: f64,
-    is_begun: bool,
+    /// The time of the last step that it saw.
+    seen: Option<f64>,
     /// The first time that it did not hold.
     failure: Option<String>,
 }
@@ -76,28 +77,32 @@ impl Expectation {
         if !(0.0 <= from && from <= until && until <= seconds + SLACK) {
             return Err(at(
                 entry,
-                format_args!("its times must be in order, and between 0 and seconds ({seconds})."),
+                format_args!(
+                    "its times must be in order, and between 0 and seconds ({seconds:.3})."
+                ),
             ));
         }
         let tests = tests(expect, sample)
             .map_err(|problem| at(entry, format_args!("{}: {problem}", probe.text)))?;
-        Ok(Self { span: entry.span(), probe, tests, from, until, is_begun: false, failure: None })
+        Ok(Self { span: entry.span(), probe, tests, from, until, seen: None, failure: None })
     }
 
     /// Why it did not hold, if it did not.
     pub fn verdict(&self) -> Option<String> {
-        let unseen = || format!("{}: the run ended before {:.3} s", self.probe.text, self.from);
-        self.failure.clone().or_else(|| (!self.is_begun).then(unseen))
+        let unseen = || format!("{}: the run ended before {:.3} s", self.probe.text, self.until);
+        let is_whole = self.seen.is_some_and(|seen| seen >= self.until - SLACK);
+        self.failure.clone().or_else(|| (!is_whole).then(unseen))
     }
 
     /// Looks at the end of a step. However short its range is, it sees at least one.
     pub fn check(&mut self, time: f64, graph: &Graph, moment: &Moment) {
-        if self.failure.is_some() || (self.is_begun && time > self.until + SLACK) {
+        if self.failure.is_some() || (self.seen.is_some() && time > self.until + SLACK) {
+            self.seen = Some(time);
             return;
         }
         let actual = self.probe.read(graph, moment);
         if time >= self.from - SLACK {
-            self.is_begun = true;
+            self.seen = Some(time);
             let failed = self.tests.iter().find(|test| !test.passes(&actual));
             self.failure = failed.map(|test| {
                 format!("{} at {time:.3} s: wanted {test}, but it was {actual}", self.probe.text)

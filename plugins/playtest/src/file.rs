@@ -183,7 +183,7 @@ pub(crate) type Table = BTreeMap<Spanned<String>, Value>;
 pub(crate) struct File {
     seconds: Option<Spanned<Number>>,
     replay: Option<Spanned<PathBuf>>,
-    pub resume: Option<Resume>,
+    pub resume: Option<Spanned<Resume>>,
     pub rate: Option<Spanned<Number>>,
     pub every: Option<Spanned<Number>>,
     pub level: Option<Spanned<PathBuf>>,
@@ -216,15 +216,15 @@ impl File {
 
     /// How long it runs. A replay ends with its recording, if not before.
     pub fn seconds(&self, recording: Option<&Recording>) -> Result<f64, Fault> {
-        let lengths = [
-            self.seconds.as_ref().map(|seconds| seconds.get_ref().0),
-            recording.map(Recording::seconds),
-        ];
-        lengths
-            .into_iter()
-            .flatten()
-            .reduce(f64::min)
-            .ok_or(Fault(Some(0..0), "seconds is missing. Say how long it runs.".into()))
+        match (&self.seconds, recording.map(Recording::seconds)) {
+            (Some(seconds), Some(recorded)) if seconds.get_ref().0 > recorded + 1e-3 => Err(at(
+                seconds,
+                format_args!("the recording lasts only {recorded:.3} s. Give less, or no seconds."),
+            )),
+            (Some(seconds), recorded) => Ok(seconds.get_ref().0.min(recorded.unwrap_or(f64::MAX))),
+            (None, recorded) => recorded
+                .ok_or(Fault(Some(0..0), "seconds is missing. Say how long it runs.".into())),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Finds nodes by name, and suggests the nearest name for one that is wrong.
 
 use fulcrum_bodies::lineage;
+use fulcrum_mission::Resume;
 use fulcrum_protocol::prelude::*;
 use std::collections::HashMap;
 
@@ -18,6 +19,16 @@ pub(crate) fn unknown(
         }
         None => format!("there is no {kind} '{wanted}'."),
     }
+}
+
+/// Saved progress may outlive a name, but in a playtest that is a mistake.
+pub(crate) fn check_resume(resume: &Resume, graph: &Graph) -> Result<(), String> {
+    let [checkpoints, objectives] = Resume::choices(graph);
+    let checkpoint = resume.checkpoint.iter().map(|name| ("checkpoint", name, &checkpoints));
+    checkpoint
+        .chain(resume.done.iter().map(|name| ("objective", name, &objectives)))
+        .find(|(_, name, known)| !known.contains(&name.as_str()))
+        .map_or(Ok(()), |(kind, name, known)| Err(unknown(kind, name, known)))
 }
 
 /// The nodes that the playtest spawned, whose names come before the level's.

@@ -76,10 +76,12 @@ impl Recording {
         if file.metadata().is_ok_and(|file| file.len() > LARGEST_FILE) {
             return Err("it is over the limit of 1 GiB. Keep only its first lines.".into());
         }
-        let mut lines =
-            BufReader::new(file.take(LARGEST_FILE)).split(b'\n').map_while(Result::ok).peekable();
-        let header: Header = serde_json::from_slice(&lines.next().unwrap_or_default())
-            .map_err(|_| "it is not a recording. Make one with --record.")?;
+        let lines = BufReader::new(file.take(LARGEST_FILE)).split(b'\n').map_while(Result::ok);
+        let mut lines = lines.zip(1..).filter(|(line, _)| !line.trim_ascii().is_empty()).peekable();
+        let (first, _) = lines.next().unwrap_or_default();
+        let header: Header =
+            serde_json::from_str(String::from_utf8_lossy(&first).trim_start_matches('\u{feff}'))
+                .map_err(|_| "it is not a recording. Make one with --record.")?;
         if header.recording != VERSION {
             return Err(format!(
                 "this game reads version {VERSION} of the format, not {}.",
@@ -87,16 +89,17 @@ impl Recording {
             ));
         }
         let mut steps = Vec::new();
-        while let Some(line) = lines.next() {
-            let number = steps.len() + 2;
-            match serde_json::from_slice::<Step>(&line) {
+        while let Some((line, number)) = lines.next() {
+            match serde_json::from_slice::<Step>(line.trim_ascii()) {
                 Ok(step) if step.seconds > 0.0 && step.seconds <= 10.0 => steps.push(step),
                 Ok(_) => {
                     return Err(format!(
                         "line {number} must last more than 0 seconds, and at most 10."
                     ));
                 }
-                Err(_) if lines.peek().is_none() => {}
+                // After a power cut, a file may end in zeros.
+                Err(cause)
+                    if (cause.is_eof() || line.ends_with(&[0])) && lines.peek().is_none() => {}
                 Err(cause) => {
                     return Err(format!(
                         "line {number} is damaged ({cause}). Keep only the lines before it."

@@ -4,6 +4,7 @@ use crate::{
     expect::Expectation,
     file::{Change, Fault, File, at, more_input},
     meter::Meter,
+    names::check_resume,
     probe::{Moment, Probe},
     recording::Recording,
     spawn::{self, Files},
@@ -65,7 +66,10 @@ impl Run {
         let (mut scene, names) = spawn::build(&file, files, executor)?;
         let (graph, seconds) = (&mut scene.graph, file.seconds(recording.as_ref())?);
         recording.iter().for_each(|recording| recording.header.resume.apply(graph));
-        file.resume.iter().for_each(|resume| resume.apply(graph));
+        if let Some(resume) = &file.resume {
+            check_resume(resume.get_ref(), graph).map_err(|problem| at(resume, problem))?;
+            resume.get_ref().apply(graph);
+        }
         let sentinel = BaseBuilder::new().with_name("playtest").with_script(Meter::default());
         let sentinel = PivotBuilder::new(sentinel).build(graph).to_base();
         let watched = file.watch.iter().map(|text| {
@@ -197,7 +201,12 @@ impl Run {
         let Some(answer) = pilot(&trace::line(time, &mut self.watched, graph, &moment)) else {
             return Ok(false);
         };
-        let added = more_input(&answer).and_then(|inputs| self.timeline.extend(&inputs));
+        let added = more_input(&answer).and_then(|inputs| match inputs.first() {
+            Some(input) if self.recording.is_some() => {
+                Err(at(input, "a replay has its own input."))
+            }
+            _ => self.timeline.extend(&inputs),
+        });
         added.map(|()| true).map_err(|fault| fault.of_pilot(time))
     }
 }

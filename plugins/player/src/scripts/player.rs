@@ -169,6 +169,7 @@ impl Player {
                 step.graph,
                 intent.walk.dot(&level_forward(&head)),
                 pointer,
+                head * Point3::origin(),
                 self.state.rig.height(),
             )
         };

@@ -2,8 +2,8 @@
 
 use fulcrum_bodies::{Shape, pose, sweep};
 use fulcrum_protocol::{
-    Carry, Dock, Fit, Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Phase, Sketch, Step, Wire,
-    is_carrier, mechanism, prelude::*, require, require_part,
+    Carry, Dock, Fit, Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Phase, Review, Sketch,
+    Step, Wire, is_carrier, mechanism, prelude::*, require, require_part,
 };
 use fyrox::scene::sound::Sound;
 
@@ -156,6 +156,16 @@ impl Mechanism for Checkpoint {
             (0.0..1e6).contains(&*self.radius),
             format_args!("radius is {}. Make it 0 or more.", *self.radius),
         )
+    }
+
+    fn advise(&self, review: &mut Review) {
+        let name = review.graph[review.node].name();
+        let is_namesake = |other: &&Node| other.name() == name && other.has_script::<Self>();
+        if review.graph.linear_iter().filter(is_namesake).count() > 1 {
+            let text =
+                "another checkpoint has this name, and saved progress goes by it. Rename one.";
+            review.warnings.push(text.into());
+        }
     }
 
     fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {

@@ -1,6 +1,10 @@
 //! Moving by an arc instead of by walking.
 
-use super::{arc::Arc, room::has_room};
+use super::{
+    arc::{Arc, is_scenery},
+    room::has_room,
+};
+use fulcrum_bodies::ray;
 use fulcrum_protocol::{Squeeze, WALKABLE, prelude::*};
 
 /// Metres a second of the arc, which gives a range of about 8 m on level ground.
@@ -20,6 +24,7 @@ impl Teleport {
         graph: &Graph,
         stick: f32,
         pointer: Option<Isometry3<f32>>,
+        eyes: Point3<f32>,
         height: f32,
     ) -> Option<Point3<f32>> {
         self.stick.update(stick);
@@ -31,7 +36,13 @@ impl Teleport {
         let ground = arc.landing.filter(|hit| hit.normal.y > WALKABLE);
         // A capsule on a slope stands a little above the point under its middle.
         let feet = ground.map(|hit| hit.point + Vector3::y() * 0.25 * (1.0 / hit.normal.y - 1.0));
-        self.aim = Some((arc, feet.filter(|&feet| has_room(graph, feet, height))));
+        // The arc can clear a wall that is meant to keep the player in.
+        let is_in_sight = |feet: Point3<f32>| {
+            let eyes_there = feet + Vector3::y() * (height - 0.1);
+            feet.y < eyes.y && ray(graph, eyes, eyes_there - eyes, &is_scenery).is_none()
+        };
+        let feet = feet.filter(|&feet| is_in_sight(feet) && has_room(graph, feet, height));
+        self.aim = Some((arc, feet));
         None
     }
 }
