@@ -56,6 +56,7 @@ class Editor:
             return self.do("click", 1)
         self.do("mousedown", 1)
         self.point(drag_to)
+        self.settle()
         self.do("mouseup", 1)
 
     def select(self, name, above=3):
@@ -88,12 +89,13 @@ class Editor:
         return self.folder / self["path"]
 
     def screenshot(self, name):
+        self.settle()
         return self.display.screenshot(name, self.window)
 
 
-def playtest(folder, text):
-    """Runs a playtest that must not warn, and returns the last line of its trace."""
+def playtest(folder, text, warnings=0):
+    """Runs a playtest, and returns the last line of its trace."""
     (folder / "test.toml").write_text(text)
     result = subprocess.run([BINARIES / "fulcrum", "playtest", folder / "test.toml", "--trace"], capture_output=True)
-    assert result.returncode == 0 and b"warning" not in result.stderr, result.stderr
+    assert result.returncode == 0 and result.stderr.count(b"warning") == warnings, result.stderr
     return json.loads(result.stdout.splitlines()[-1])

@@ -12,10 +12,11 @@ from editing import Editor, playtest
 
 PULL_THE_LEVER = """
 level = "data/levels/level_1.rgs"
-seconds = 4
-every = 4
-watch = ["Lever.value", "Door.value", "Cart.speed", "Cart.waypoint"]
-change = [{ at = 0, node = "Lever", signal = 1 }]
+seconds = 8
+every = 8
+watch = ["Lever.value", "Door.value", "Cart.position"]
+change = [{ at = 0, node = "Lever", signal = 0 }, { at = 4, node = "Lever", signal = 1 }]
+expect = [{ at = 4, probe = "Door.value", is = 0 }]
 """
 TEMPLATE = "data/templates/level.rgs"
 
@@ -71,7 +72,7 @@ def test_a_puzzle_is_built_from_the_template_and_plays(edit, tmp_path):
 
     end = playtest(tmp_path, PULL_THE_LEVER)
     assert end["Lever.value"] == pytest.approx(0, abs=3), "the limit was dragged to the lever's rest pose"
-    assert end["Door.value"] == 1 and end["Cart.speed"] > 1 and end["Cart.waypoint"] >= 1
+    assert end["Door.value"] == 1 and math.dist(end["Cart.position"], editor.position("Waypoint 3")) < 0.5
 
 
 def test_a_model_becomes_each_kind_of_mechanism_in_one_undo_step_and_survives_a_new_export(edit, tmp_path):
@@ -93,18 +94,19 @@ def test_a_model_becomes_each_kind_of_mechanism_in_one_undo_step_and_survives_a_
     assert editor.save().read_bytes() == plain
     level.write_bytes(converted)
 
-    def play(name, probe, change=""):
+    def play(name, probe, change="", warnings=0):
         text = f"level = 'data/levels/{name}.rgs'\nseconds = 1\nwatch = ['{probe}']\nchange = [{change}]"
-        return playtest(tmp_path, text)[probe]
+        return playtest(tmp_path, text, warnings)[probe]
 
     assert play("A screw", "lever.free") is False
     assert play("A thing to carry", "lever.position.y") == pytest.approx(0, abs=0.01)
     assert play("A dentable body", "lever.deepest") == 0
     assert play("A vehicle", "lever.speed", "{ at = 0, node = 'lever', input = 'throttle', signal = 1 }") > 1
-    # Another export of the same file has another shape, and another name for its mesh.
-    model = (tmp_path / "data/models/hammer.glb").read_bytes().replace(b'"Mesh"', b'"Cube"')
-    (tmp_path / "data/models/lever.glb").write_bytes(model)
-    assert play("plain", "lever.value", "{ at = 0, node = 'lever', signal = 1 }") == 45
+    # Another export of the same file has another shape. The engine warns if its mesh has another name.
+    for name, warnings in ((b'"Mesh"', 0), (b'"Cube"', 1)):
+        model = (tmp_path / "data/models/hammer.glb").read_bytes().replace(b'"Mesh"', name)
+        (tmp_path / "data/models/lever.glb").write_bytes(model)
+        assert play("plain", "lever.value", "{ at = 0, node = 'lever', signal = 1 }", warnings) == 45
 
 
 def test_lost_scripts_are_named_and_the_file_is_kept_and_a_click_on_a_problem_selects_its_node(edit, tmp_path):

@@ -87,13 +87,15 @@ impl EditorPlugin for CreateMenu {
         ui.send(editor.menu.create_entity_menu.menu, MenuItemMessage::AddItem(menu));
     }
 
-    /// The editor's own first view is along the floor, where nothing can be placed by eye.
+    /// The editor's own first view is along the floor, where nothing can be placed by eye, and it
+    /// sees a lever's arc on edge.
     fn on_scene_changed(&mut self, editor: &mut Editor) {
         let open = editor.scenes.current_scene_entry_mut().controller.downcast_mut::<GameScene>();
         if let Some(open) = open.filter(|_| std::mem::take(&mut self.is_starting)) {
-            open.camera_controller.set_pitch(0.5);
+            open.camera_controller.set_pitch(0.45);
+            open.camera_controller.set_yaw(0.4);
             editor.engine.scenes[open.scene].graph[open.camera_controller.pivot]
-                .set_position_xyz(0.0, 1.3, -0.6);
+                .set_position_xyz(-0.9, 1.2, -0.6);
         }
     }
 

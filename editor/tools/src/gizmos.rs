@@ -1,6 +1,9 @@
 //! Draws what each script says that it will do, and an arrow along every wire.
 
-use crate::level::{Level, outline};
+use crate::{
+    level::{Level, outline},
+    panel::Panel,
+};
 use fulcrum_bodies::{bounds, is_below};
 use fulcrum_protocol::{Ink, Output, Sketch, prelude::*};
 use fyrox::{
@@ -78,7 +81,9 @@ impl EditorPlugin for Gizmos {
     fn on_post_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
         // After a slow frame the editor catches up with many ticks at once, and shows only the last.
         let is_stale = self.drawn_at.is_none_or(|then| then.elapsed() > Duration::from_millis(5));
-        if let Some(level) = Level::of(editor).filter(|_| is_stale) {
+        // A previewed node is away from its rest pose, and its script does not know it.
+        let is_previewing = editor.plugins.try_get().is_some_and(Panel::is_previewing);
+        if let Some(level) = Level::of(editor).filter(|_| is_stale && !is_previewing) {
             *self = Self::of(&level);
         }
         show(editor, &self.shapes, Style::Plain);

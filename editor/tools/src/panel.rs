@@ -44,6 +44,10 @@ fn path(level: &Level) -> Option<Handle<Node>> {
 }
 
 impl Panel {
+    pub fn is_previewing(&self) -> bool {
+        self.preview.is_some()
+    }
+
     fn serve(&mut self, request: Request, editor: &mut Editor) {
         let Some(level) = Level::of(editor) else { return };
         match (request, &mut self.pointer.tool) {
