@@ -21,11 +21,13 @@ WORKSHOP_PROBES = (
 def display():
     read_end, write_end = os.pipe()
     command = ["Xvfb", "-displayfd", str(write_end), "-screen", "0", "1600x900x24", "-nolisten", "tcp", "-noreset"]
-    server = subprocess.Popen(command, pass_fds=[write_end], stderr=subprocess.DEVNULL)
+    # With umockdev's library in it, a process that forks can deadlock.
+    plain = {**os.environ, "LD_PRELOAD": ""}
+    server = subprocess.Popen(command, pass_fds=[write_end], env=plain, stderr=subprocess.DEVNULL)
     os.close(write_end)
     with os.fdopen(read_end) as number:
         display = Display(":" + number.readline().strip())
-    manager = subprocess.Popen(["openbox"], env=display.environment, stderr=subprocess.DEVNULL)
+    manager = subprocess.Popen(["openbox"], env={**display.environment, "LD_PRELOAD": ""}, stderr=subprocess.DEVNULL)
     wait_for(lambda: display.xdotool("get_num_desktops"), "the window manager")
     yield display
     for process in (manager, server):
@@ -46,13 +48,16 @@ def launch(display, tmp_path):
     yield launch
     for program in programs:
         program.stop()
+    # The display outlives the test, and a button that is down cannot be pressed.
+    display.xdotool("mouseup", 1, "keyup", "w", "keyup", "s")
 
 
 @pytest.fixture
-def connect():
+def connect(display):
     """Connects a virtual pad. It needs umockdev-wrapper."""
     from pads import Pad
 
+    display.environment["UMOCKDEV_DIR"] = os.environ["UMOCKDEV_DIR"]
     pads = []
 
     def connect(model):

@@ -71,6 +71,7 @@ def test_continue_and_restart_begin_at_the_checkpoint_with_its_door_open(display
     display.screenshot("yard-objective", game.window)
     display.xdotool("keyup", "w", "key", "Escape")
     assert "Hoist the weight" in game.shows("Paused")["note"]
+    game.settle()
     display.screenshot("menu-pause", game.window)
     click(display, game, "Restart from the checkpoint")
     game.until("Player.position", lambda feet: feet[2] == 13)

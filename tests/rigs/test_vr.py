@@ -189,6 +189,7 @@ def test_the_menus_hang_in_the_world_and_a_controller_works_them_from_launch_to_
     _, compositor = uncover_compositor(runtime)
     game.shows("FULCRUM")
     point_at(runtime, game, "Settings")
+    game.settle()
     picture = runtime.display.screenshot("vr-title", compositor)
     assert sum(r > 200 and 70 < g < 140 and b < 70 for r, g, b in picture.getdata()) > 1000, "no row is lit"
     for label in ("Settings", "Headset"):

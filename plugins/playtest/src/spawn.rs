@@ -9,8 +9,9 @@ use fulcrum_assets::{Assets, load_level, load_model};
 use fulcrum_bodies::is_below;
 use fulcrum_protocol::prelude::*;
 use fyrox::{
-    core::algebra::Matrix4,
+    core::{algebra::Matrix4, color::Color},
     engine::Engine,
+    material::{Material, MaterialResource},
     resource::model::ModelResourceExtension,
     scene::{
         Scene,
@@ -256,7 +257,12 @@ fn solid_scaled(
     scale: Vector3<f32>,
 ) -> Handle<Node> {
     let mut mesh = |data| {
-        let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(data)).build();
+        // The engine's white shows no shape in daylight.
+        let mut paint = Material::standard();
+        paint.set_property("diffuseColor", Color::opaque(60, 125, 135));
+        let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(data))
+            .with_material(MaterialResource::new_embedded(paint))
+            .build();
         MeshBuilder::new(BaseBuilder::new().with_name("Mesh"))
             .with_surfaces(vec![surface])
             .build(graph)
