@@ -21,6 +21,7 @@ pub(crate) struct Game {
     levels: Vec<Level>,
     stage: Stage,
     menu: Menu,
+    is_menu_asked: bool,
     steering: Steering,
     surface: Surface,
     standing: Standing,
@@ -50,6 +51,7 @@ impl Game {
             levels,
             stage,
             menu,
+            is_menu_asked: false,
             steering,
             surface,
             standing,
@@ -87,7 +89,8 @@ impl Game {
         }
         let input = self.input.clone();
         let mut devices = input.lock();
-        let (is_asked, has_lost_pad) = (devices.take_press(Action::Menu), devices.take_pad_loss());
+        let is_asked = devices.take_press(Action::Menu) | std::mem::take(&mut self.is_menu_asked);
+        let has_lost_pad = devices.take_pad_loss();
         if !self.menu.is_open() && (is_asked || has_lost_pad) {
             let notice = if has_lost_pad { "The pad has disconnected." } else { "" };
             self.menu = Menu::at(Screen::Pause).with_notice(notice.into());
@@ -144,7 +147,13 @@ impl Game {
         let graph = &context.scenes[self.stage.scene].graph;
         let (Some(level), false) = (self.stage.level.clone(), self.menu.is_open()) else { return };
         let seconds = graph.physics.integration_parameters.dt.unwrap_or(context.dt);
-        self.stage.record(seconds, &self.input);
+        let mut devices = self.input.lock();
+        if let Some(frame) = devices.take_last_frame() {
+            // A headset's controllers are read after `begin_frame`, so the player has had their press.
+            self.is_menu_asked |= frame.was_pressed(Action::Menu);
+            self.stage.record(seconds, frame, &devices.settings);
+        }
+        drop(devices);
         self.seconds += f64::from(seconds);
         if self.seconds < self.glanced_at + GLANCE {
             return;

@@ -2,7 +2,7 @@
 
 use crate::levels::{BACKDROP, Level};
 use fulcrum_assets::Loader;
-use fulcrum_input::Input;
+use fulcrum_input::{Frame, Settings};
 use fulcrum_mission::Resume;
 use fulcrum_playtest::Recorder;
 use fulcrum_protocol::prelude::*;
@@ -111,10 +111,9 @@ impl Stage {
     }
 
     /// Call it after each step.
-    pub fn record(&mut self, seconds: f32, input: &Input) {
-        let mut devices = input.lock();
-        if let Some((recorder, frame)) = self.recorder.as_mut().zip(devices.take_last_frame())
-            && let Err(cause) = recorder.add(seconds, frame, &devices.settings)
+    pub fn record(&mut self, seconds: f32, frame: Frame, settings: &Settings) {
+        if let Some(recorder) = &mut self.recorder
+            && let Err(cause) = recorder.add(seconds, frame, settings)
         {
             Log::warn(format!("The recording has ended: {cause}"));
             self.recorder = None;

@@ -25,13 +25,17 @@ MARKER = (0.5, 2.1, -2.0)
 def runtime():
     with Monado() as runtime:
         yield runtime
-        assert [line for program in runtime.programs for line in program.log if "VALID_" in line] == []
+        said = [line for program in runtime.programs for line in program.log if "VALID_" in line]
+        assert [line for line in said if "VALID_DEBUG" not in line] == []
 
 
 def play(runtime, *arguments, variables=()):
     # A new folder, and one that the runtime's root can see.
     config = f"XDG_CONFIG_HOME={tempfile.mkdtemp(dir=SCREENSHOTS.parent, prefix='vr-config-')}"
-    game = runtime.launch(VALIDATED, config, *variables, BINARIES / "fulcrum", "--vr", *traced(*PROBES), *arguments)
+    # The layer does not flush what it prints.
+    command = ("stdbuf", "-oL", BINARIES / "fulcrum", "--vr", *traced(*PROBES), *arguments)
+    game = runtime.launch(VALIDATED, config, *variables, *command)
+    game.wait(lambda: any("Validation Layer is initialized" in line for line in game.log), "the layer")
     game.until("Player.head", lambda head: abs(head[1] - 1.6) < 0.01)
     return game
 

@@ -16,6 +16,8 @@ const DECK: f32 = 0.55;
 /// A flat truck, and its four wheels.
 fn truck(draft: &mut Draft, set: impl FnOnce(&mut PathFollower)) -> Result<Handle<Node>> {
     let root = draft.root_body(RigidBodyType::Dynamic);
+    // It is far too long to pass through anything in a step, and a sweep against hills is slow.
+    draft.node(root).as_rigid_body_mut().enable_ccd(false);
     draft.solid_box(root, [0.0, DECK - 0.125, 0.0], [1.8, 0.25, 3.0], 0.0);
     let planks = block(Wood, [0.2, 0.04, 2.7])
         .at_each((-3..=3).map(|plank| [plank as f32 * 0.205, DECK - 0.02, 0.0]));

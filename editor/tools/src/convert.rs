@@ -264,6 +264,7 @@ impl Rig<'_> {
             Vector3::y() * (half.y + clearance / 2.0),
             shape,
         );
+        self.graph[body].as_rigid_body_mut().enable_ccd(false);
         let wheels = own.unwrap_or_else(|| {
             let lying = Isometry3::new(Vector3::x() * radius * 0.3, Vector3::z() * FRAC_PI_2)
                 .to_homogeneous();

@@ -126,7 +126,8 @@ impl Surface {
             self.lay_out(context)?;
         }
         // On a new page, the lit row is the one that the trigger would choose.
-        let [old, new] = [&before, &self.shown].map(|shown| shown.page.as_ref().map(|page| &page.title));
+        let [old, new] =
+            [&before, &self.shown].map(|shown| shown.page.as_ref().map(|page| &page.title));
         if old != new && self.is_by_controller {
             self.dot_at_rest = Vector2::zeros();
         }

@@ -100,11 +100,14 @@ impl Tracker {
             }
         }
         self.native.swap(graph);
+        // Bodies that were made together mostly have one parent.
+        let mut fresh = Handle::NONE;
         self.bodies.retain_mut(|body| {
-            refresh(graph, body.node);
+            refresh_below(graph, body.node, fresh);
             let Ok(node) = graph.try_get_mut_of_type::<RigidBody>(body.node) else {
                 return false;
             };
+            fresh = node.parent();
             let drawn = node.is_globally_enabled().then(|| node.global_transform());
             if drawn.is_some() && drawn != body.synced {
                 if body.synced.is_none() {
@@ -157,15 +160,26 @@ fn true_local_pose(
 
 /// Updates the global state of `node`, from its highest ancestor that is out of date.
 fn refresh(graph: &mut Graph, node: Handle<Node>) {
-    let stale = lineage(graph, node).filter(|node| {
-        let (transform, enabled) =
-            graph.try_get_node(node.parent()).map_or((Matrix4::identity(), true), |parent| {
-                (parent.global_transform(), parent.is_globally_enabled())
-            });
-        transform * node.local_transform().matrix() != node.global_transform()
+    refresh_below(graph, node, Handle::NONE);
+}
+
+/// The same, where `fresh` and all above it are known to be up to date.
+fn refresh_below(graph: &mut Graph, node: Handle<Node>, fresh: Handle<Node>) {
+    let mut upwards = lineage(graph, node).map(|node| &**node);
+    let (mut child, mut highest) = (upwards.next(), None);
+    while let Some(node) = child.filter(|node| node.handle() != fresh) {
+        child = upwards.next();
+        let (transform, enabled) = child.map_or((Matrix4::identity(), true), |parent| {
+            (parent.global_transform(), parent.is_globally_enabled())
+        });
+        if transform * node.local_transform().matrix() != node.global_transform()
             || (enabled && node.is_enabled()) != node.is_globally_enabled()
-    });
-    if let Some(highest) = stale.last().map(|node| node.handle()) {
+        {
+            highest = Some(node.handle());
+        }
+    }
+    drop(upwards);
+    if let Some(highest) = highest {
         graph.update_hierarchical_data_for_descendants(highest);
     }
 }

@@ -209,6 +209,11 @@ impl Travel {
     fn follow(&mut self, tuning: &Tuning, seconds: f32, moved: f64) {
         self.is_moving = true;
         self.wanted = tuning.within(self.wanted + moved, tuning.overtravel);
+        // A hand that is brought exactly to a stop may fall short of it by a rounding error.
+        let stop = if moved > 0.0 { tuning.max } else { tuning.min };
+        if moved != 0.0 && (self.wanted as f32 - stop).abs() < (tuning.max - tuning.min) * 1e-5 {
+            self.wanted = stop.into();
+        }
         // A heavy thing that is pushed against its stop must arrive there, not creep up on it.
         let at_stop = self.wanted <= f64::from(tuning.min) || self.wanted >= f64::from(tuning.max);
         let lead = if at_stop && tuning.weight > 0.0 {

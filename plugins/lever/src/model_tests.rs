@@ -27,6 +27,14 @@ fn only_the_overtravel_must_be_undone_however_far_the_hand_went() {
 }
 
 #[test]
+fn a_hand_that_falls_short_of_a_stop_by_a_rounding_error_has_reached_it() {
+    let tuning = Tuning::default();
+    let mut travel = Travel::at(0.0, &tuning);
+    assert!(matches!(travel.step(&tuning, 0.01, Some(45.0 - 7e-5)), Some(Felt::Stop(_))));
+    assert_eq!(travel.normalized(&tuning), 1.0);
+}
+
+#[test]
 fn a_detent_catches_at_its_width_and_holds_for_half_as_much_again() {
     let tuning = Tuning { detents: &[20.0], detent_width: 4.0, ..Tuning::default() };
     let mut travel = Travel::at(0.0, &tuning);

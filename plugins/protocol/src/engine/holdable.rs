@@ -180,7 +180,7 @@ impl Holdable {
     pub fn all(graph: &Graph) -> impl Iterator<Item = (Handle<Node>, &Self)> {
         graph
             .pair_iter()
-            .filter(|(_, node)| node.is_globally_enabled())
+            .filter(|(_, node)| node.script_count() > 0 && node.is_globally_enabled())
             .filter_map(|(handle, node)| Some((handle, node.try_get_script_component::<Self>()?)))
             .filter(|(_, holdable)| holdable.motion != Motion::None)
     }
