@@ -12,7 +12,7 @@ TEST_PACKAGES := xvfb xauth openbox xdotool x11-xkb-utils imagemagick umockdev g
 PYTHON := /usr/bin/python3 -B
 PYTEST := $(PYTHON) -m pytest -p no:cacheprovider -q
 
-.PHONY: play vr edit test soak bench forge routes dist dist-test packages test-packages
+.PHONY: play vr edit test soak bench forge routes pictures dist dist-test packages test-packages
 
 play: packages
 	cargo run --release --package fulcrum -- $(LEVEL)
@@ -43,6 +43,9 @@ forge: packages
 routes: packages
 	cargo build --release --package fulcrum
 	$(PYTHON) tests/pilot/yard.py $(CARGO_TARGET_DIR)/release/fulcrum
+
+pictures: test-packages
+	xvfb-run -a -s '-screen 0 1280x720x24' $(PYTHON) tests/rigs/pictures.py
 
 dist: packages
 	cargo build --release --locked --package fulcrum

@@ -27,11 +27,12 @@ pub fn write(forge: &mut Forge) -> Result {
         draft.edit(lever, |lever: &mut Lever| {
             (*lever.start, *lever.targets) = (-45.0, wires(&[door, lamp]))
         })?;
-        sign(draft, root, [1.55, 1.7, 5.8], 0.0, [
+        let welcome = sign(draft, root, [1.32, 1.7, 5.8], 0.0, [
             "Workshop",
             "Walk with {walk}. Look at an orange handle, hold {grab}, and move {push}.\nThis lever opens the door.",
             "Walk with {walk}. Reach out to an orange handle, and squeeze {grab}.\nThis lever opens the door.",
         ])?;
+        draft.node(welcome).set_uniform_scale(0.78);
         add_daylight(draft, root)?;
         yard(draft, root)?;
         lever_bench(draft, root)?;

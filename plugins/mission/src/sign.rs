@@ -97,7 +97,11 @@ pub(crate) fn letter_nearest(graph: &mut Graph, input: &Input) {
     let Some((_, node, words, size)) = stale.min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
     drop(devices);
     let mut material = Material::standard();
-    material.bind("diffuseTexture", lettering::paint(&words, size));
+    let picture = lettering::paint(&words, size);
+    material.bind("diffuseTexture", picture.clone());
+    // So that it can be read in shade.
+    material.bind("emissionTexture", picture);
+    material.set_property("emissionStrength", Vector3::repeat(0.35));
     let quad = SurfaceData::make_quad(&Matrix4::new_nonuniform_scaling(&size.push(1.0)));
     let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(quad))
         .with_material(MaterialResource::new_embedded(material))
