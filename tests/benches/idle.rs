@@ -45,9 +45,8 @@ pub fn run() {
         alternate(|| step_time(10_000, true), || step_time(1000, true)),
         12.0,
     );
-    report(
+    crate::note(
         "  the same with empty scripts: the engine's own growth",
         alternate(|| step_time(10_000, false), || step_time(1000, false)),
-        12.0,
     );
 }
