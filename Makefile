@@ -31,7 +31,7 @@ test: test-packages
 	umockdev-wrapper $(PYTEST) tests/rigs/test_pad*.py
 
 soak: packages
-	cargo test --release --workspace --test soak -- --long
+	cargo test --release --workspace --test soak -- --long $(SEED)
 
 bench: test-packages
 	cargo bench --package fulcrum-tests --bench speed

@@ -172,6 +172,20 @@ impl ScriptTrait for Teleport {
 }
 
 #[test]
+fn a_velocity_that_is_not_a_number_stops_a_body_and_not_the_game() {
+    let (engine, mut scene) = (with_mechanics(), Scene::new());
+    let ball = spawn(&engine, &mut scene, "ball", [0.0; 3]);
+    *scene.graph.physics.gravity = V3::zeros();
+    let seen = run(engine, scene, 20, move |step, Scene { graph, .. }, _| {
+        if step == 5 {
+            graph[ball].as_rigid_body_mut().set_lin_vel(V3::x() * f32::NAN);
+        }
+        graph[ball].global_position()
+    });
+    assert_eq!(seen[20], V3::zeros());
+}
+
+#[test]
 fn its_own_script_teleports_a_body_in_the_ordinary_way() {
     for body_type in
         [RigidBodyType::Static, RigidBodyType::Dynamic, RigidBodyType::KinematicPositionBased]

@@ -27,6 +27,26 @@ fn light_boxes_are_not_pressed_through_a_wall() {
 }
 
 #[test]
+fn at_rest_in_the_air_against_a_wall_it_falls_freely_and_so_does_one_who_hovered_there() {
+    for (test, falls_from) in [
+        (player_at(V3::y() * 20.0), 0.0),
+        (
+            player_at(V3::y() * 20.0)
+                .at(0.0, "keys = { f = true }")
+                .at(0.1, "keys = { f = false }")
+                .at(9.0, "keys = { f = true }"),
+            9.0,
+        ),
+    ] {
+        let trace = test
+            .spawn("wall", "box = [4, 60, 1], position = [0, 0, 0.746]")
+            .run(falls_from + 1.0, &["player.position"]);
+        let wanted = V3::y() * (20.0 - GRAVITY / 2.0);
+        assert_close(trace.vector(falls_from + 1.0, "player.position"), wanted, 0.15);
+    }
+}
+
+#[test]
 fn it_stops_and_turns_back_in_a_gully() {
     let trace = player_at(v(0.0, 0.3, 0.0))
         .spawn("near", "box = [40, 0.2, 20], position = [0, 8.61, 5.087], rotation = [-60, 0, 0]")

@@ -1,4 +1,5 @@
 //! Seeded random play in each level, and reloading. With `--long`, it is an hour of each and 100 reloads.
+//! A number is the first seed.
 
 #[path = "../benches/heap.rs"]
 #[allow(dead_code, reason = "the benchmarks use the rest")]
@@ -29,7 +30,12 @@ fn play(level: &str, seed: u64, seconds: u32) {
     let (engine, steps) = (engine(&input), seconds * RATE);
     let scene = fulcrum_assets::load_level(&engine, level.as_ref()).unwrap();
     let (mut monkey, mut settled) = (Monkey::new(seed, input, steps), 0);
+    let (listener, log) = std::sync::mpsc::channel();
+    Log::add_listener(listener);
     stage::run(engine, scene, steps, move |step, scene, _| {
+        // `bodies` mends these before they can be seen.
+        let mended = log.try_iter().find(|line| line.content.contains("not a number"));
+        assert_eq!(mended.map(|line| line.content), None, "at step {step} of seed {seed}");
         if step % 10 == 5 {
             invariants::check(&scene.graph)
                 .unwrap_or_else(|fault| panic!("at step {step} of seed {seed}: {fault}"));
@@ -90,7 +96,8 @@ fn main() {
     let is_long = std::env::args().any(|argument| argument == "--long");
     // Deleted nodes are warned of, as they should be.
     Log::enable_writing_to_stdout(false);
-    for (seed, level) in [(1, "data/levels/workshop.rgs"), (2, "data/levels/yard.rgs")] {
+    let first_seed = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1);
+    for (seed, level) in (first_seed..).zip(["data/levels/workshop.rgs", "data/levels/yard.rgs"]) {
         play(level, seed, if is_long { 3600 } else { 180 });
         let mut engine = engine(&Input::default());
         // The engine keeps an unused asset for a minute of its own ticks, so each of those is a second.

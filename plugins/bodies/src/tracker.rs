@@ -7,6 +7,7 @@ use crate::{
 use fyrox::{
     core::{
         algebra::{Isometry3, Matrix4, UnitQuaternion},
+        log::Log,
         pool::Handle,
     },
     graph::SceneGraph,
@@ -108,6 +109,12 @@ impl Tracker {
                 return false;
             };
             fresh = node.parent();
+            // Rapier would panic two steps later.
+            if !(node.lin_vel() + node.ang_vel()).sum().is_finite() {
+                Log::warn(format!("Rigid body '{}': a script gave it a velocity that is not a number, so it was stopped.", node.name()));
+                node.set_lin_vel(Default::default());
+                node.set_ang_vel(Default::default());
+            }
             let drawn = node.is_globally_enabled().then(|| node.global_transform());
             if drawn.is_some() && drawn != body.synced {
                 if body.synced.is_none() {

@@ -144,7 +144,8 @@ fn short_of_walls(
             let Some(hit) = sweep(graph, shape, centre, velocity * seconds, &is_fixed) else {
                 break;
             };
-            let beyond = 1.0 - (hit.distance - 0.005).max(0.0) / (velocity.norm() * seconds);
+            let beyond =
+                1.0 - (hit.distance - 0.005).max(0.0) / (velocity.norm() * seconds).max(1e-9);
             velocity -= hit.normal * velocity.dot(&hit.normal).min(0.0) * beyond;
         }
     }

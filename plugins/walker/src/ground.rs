@@ -135,7 +135,7 @@ impl<T: Terrain> Feeler<'_, T> {
         let relative = velocity - self.terrain.velocity_at(hit.body, hit.point).0;
         let closing =
             (-relative.dot(&hit.normal) / level(hit.normal).norm()).min(-relative.dot(&outward));
-        -outward * closing.max(0.0) * (1.0 - hit.distance / travel.norm()).clamp(0.0, 1.0)
+        -outward * closing.max(0.0) * (1.0 - hit.distance / travel.norm().max(1e-9)).clamp(0.0, 1.0)
     }
 
     /// Metres that the top of a capsule `height` tall can rise, up to `wanted`.

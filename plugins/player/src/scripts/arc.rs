@@ -25,8 +25,8 @@ impl Arc {
             let start = arc.at(arc.seconds);
             let segment = arc.at(arc.seconds + SEGMENT_TIME) - start;
             arc.landing = ray(graph, start, segment, &is_scenery);
-            arc.seconds +=
-                SEGMENT_TIME * arc.landing.map_or(1.0, |hit| hit.distance / segment.norm());
+            arc.seconds += SEGMENT_TIME
+                * arc.landing.map_or(1.0, |hit| hit.distance / segment.norm().max(1e-9));
             if arc.landing.is_some() {
                 break;
             }
