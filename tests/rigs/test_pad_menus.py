@@ -84,3 +84,5 @@ def test_a_remote_with_no_mapping_rebinds_itself(display, launch, connect):
     game.settle()
     pad.tap(292)
     game.until("Player.flying", bool)
+    pad.tap(293)
+    game.shows("Paused")

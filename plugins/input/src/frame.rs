@@ -73,7 +73,7 @@ impl Action {
             Self::Up => vec![K(Key::E), Pad(PadButton::RightBumper)],
             Self::Down => vec![K(Key::Q), Pad(PadButton::LeftBumper)],
             Self::Recentre => vec![K(Key::Home), Pad(PadButton::Select)],
-            Self::Menu => vec![K(Key::Escape), Pad(PadButton::Start)],
+            Self::Menu => vec![K(Key::Escape), Pad(PadButton::Start), PadCode(293)],
         }
     }
 }
