@@ -1,4 +1,4 @@
-"""The ways of installing Fulcrum. `make dist-test` runs these. They build the engine again, and test the last commit."""
+"""The ways of installing Fulcrum, for `make dist-test`. They build the engine again, and test the last commit."""
 
 import os
 import re

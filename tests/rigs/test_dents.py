@@ -29,7 +29,9 @@ def test_balls_that_are_dropped_on_a_sphere_dent_it(display, launch, tmp_path):
     ball = "sphere = 0.12, body = 'dynamic', mass = 12"
     places = ((0.1, -0.55), (-0.5, -0.15), (0.55, 0), (0, 0.1))
     spawns = [f"{{ name = 'ball {x}', {ball}, position = [{x}, 0.12, -9] }}" for x, _ in places]
-    drops = [f"{{ at = {4 + index}, node = 'ball {x}', position = [{x}, 6, {z}] }}" for index, (x, z) in enumerate(places)]
+    drops = [
+        f"{{ at = {4 + index}, node = 'ball {x}', position = [{x}, 6, {z}] }}" for index, (x, z) in enumerate(places)
+    ]
     gone = [f"{{ at = {5.6 + index}, node = 'ball {x}', delete = true }}" for index, (x, _) in enumerate(places)]
     (tmp_path / "sphere.toml").write_text(f"""
         level = 'data/templates/level.rgs'

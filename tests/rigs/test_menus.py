@@ -146,7 +146,9 @@ def test_a_recording_that_a_kill_cut_short_replays_bit_for_bit(display, launch, 
     with (tmp_path / "run.jsonl").open("a") as recording:
         recording.write('{"seconds":0.01,"fra')
     (tmp_path / "replay.toml").write_text(f"replay = 'run.jsonl'\nwatch = {probes}")
-    result = subprocess.run([BINARIES / "fulcrum", "playtest", tmp_path / "replay.toml", "--trace"], capture_output=True)
+    result = subprocess.run(
+        [BINARIES / "fulcrum", "playtest", tmp_path / "replay.toml", "--trace"], capture_output=True
+    )
     assert result.returncode == 0, result.stderr
     replayed = {str([json.loads(line)[probe] for probe in probes]) for line in result.stdout.splitlines()}
     played = [str([frame[probe] for probe in probes]) for frame in game.frames[1:]]

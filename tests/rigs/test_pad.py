@@ -20,6 +20,8 @@ from pad_models import (
     X,
     Y,
 )
+
+
 def hold_until(game, pad, axis, share, probe, holds):
     """A real stick trembles, so a game that opens the pad late still hears of it."""
     seen = len(game.frames)
