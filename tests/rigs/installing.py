@@ -50,7 +50,7 @@ def test_a_fresh_project_adds_the_player_and_a_lever_as_the_readme_says(display,
     dependencies = dependencies.replace("../../fulcrum", str(PROJECT))
     manifest.write_text(manifest.read_text().replace("[dependencies]\n", "[dependencies]\n" + dependencies, 1))
     main.write_text(main.read_text().replace("executor.run()", lines + "executor.run()"))
-    run(TARGET / "release/fulcrum", "unpack", "data", folder=project)
+    run(from_archive(tmp_path), "unpack", "data", folder=project)
     shutil.copy(PROJECT / "tests/fixtures/lever.rgs", project / "data/scene.rgs")
     # With the same versions and profile, much of what is built can be used again. The name must differ from our own.
     shutil.copy(PROJECT / "Cargo.lock", project)
