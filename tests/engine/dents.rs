@@ -167,6 +167,90 @@ fn a_dropped_barrel_and_a_crashed_vehicle_dent_themselves() {
 }
 
 #[test]
+fn a_barrel_that_is_dropped_upright_dents_as_it_lands_and_no_more_as_it_stands() {
+    // It weighs 21 kg, and its rim is 0.58 m across. A dent of radius 0.3 m bears for 0.45 m each way.
+    let share = (0.45f32 / 0.58).powi(2);
+    for height in [0.2, 0.25, 0.35, 0.6] {
+        let depths = RATES.map(|rate| {
+            let trace = Playtest::default()
+                .rate(rate)
+                .spawn("barrel", format!("prefab = 'barrel', position = [0, {height}, 0]"))
+                .run(2.0, &["barrel.deepest"]);
+            assert_eq!(trace.number(2.0, "barrel.deepest"), trace.number(0.6, "barrel.deepest"));
+            trace.number(2.0, "barrel.deepest")
+        });
+        // Rapier may tilt it as it lands, which takes up to a fifth of the energy to other points.
+        let [least, most] =
+            [0.8, 1.03].map(|part| depth_for(part * 21.0 * GRAVITY * height * share, SHEET_METAL));
+        assert!(
+            depths.iter().all(|depth| (least..most).contains(depth)),
+            "{depths:?} from {height} m"
+        );
+        assert_near(depths[4], depths[0], 0.1 * depths[0]);
+    }
+}
+
+#[test]
+fn loads_on_the_shipped_clay_and_barrel_sink_as_far_as_their_weight_asks_at_every_rate() {
+    for (prefab, top, shape, mass, [force, hardening]) in [
+        ("clay_block", 0.5, "sphere = 0.1", 45.0, CLAY),
+        ("clay_block", 0.5, "box = [0.2, 0.2, 0.2]", 30.0, CLAY),
+        ("barrel", 1.03, "box = [0.3, 0.3, 0.3]", 150.0, SHEET_METAL),
+        ("barrel", 1.03, "box = [0.3, 0.3, 0.3]", 100.0, SHEET_METAL),
+    ] {
+        let wanted = ((mass * GRAVITY - force) / hardening).max(0.0);
+        for rate in RATES {
+            let trace = Playtest::default()
+                .rate(rate)
+                .spawn("soft", format!("prefab = '{prefab}'"))
+                .spawn(
+                    "load",
+                    format!("{shape}, body = 'dynamic', mass = {mass}, position = [0, {top}, 0]"),
+                )
+                .run(4.0, &["soft.deepest"]);
+            assert_near(trace.number(4.0, "soft.deepest"), wanted, 0.03 * wanted);
+        }
+    }
+}
+
+#[test]
+fn a_glancing_blow_dents_by_its_speed_into_the_surface_alone() {
+    let wanted = depth_for(90.0, SHEET_METAL);
+    for rate in RATES {
+        let trace = block(rate, "")
+            .spawn("ball", "sphere = 0.1, body = 'dynamic', mass = 5, position = [-0.3, 1, -0.3], velocity = [6, 0, 6]")
+            .run(0.5, &["block.deepest"]);
+        assert_near(trace.number(0.5, "block.deepest"), wanted, 0.03 * wanted);
+    }
+}
+
+#[test]
+fn a_box_slides_over_a_whole_or_repaired_surface_as_it_does_with_no_deformer() {
+    let end = |scripts: &str, is_dented_first: bool| {
+        let mut test = Playtest::default()
+            .spawn(
+                "slab",
+                format!("box = [8, 1, 2], position = [0, 0.5, 0], scripts = [{scripts}]"),
+            )
+            .spawn(
+                "box",
+                "box = [0.4, 0.4, 0.4], body = 'dynamic', mass = 30, position = [-3.5, 1.2, 0]",
+            )
+            .change(1.0, "box", "velocity = [4, 0, 0]");
+        if is_dented_first {
+            test = test
+                .spawn("ball", "sphere = 0.1, body = 'dynamic', mass = 5, position = [3.5, 1.15, 0], velocity = [0, -6, 0]")
+                .change(0.5, "slab", "signal = 1");
+        }
+        test.run(3.0, &["box.position"]).vector(3.0, "box.position")
+    };
+    let plain = end("", false);
+    assert!(plain.x > -3.0);
+    assert_close(end("'deformer'", false), plain, 0.01);
+    assert_close(end("'deformer'", true), plain, 0.01);
+}
+
+#[test]
 fn it_signals_its_damage_and_is_repaired_at_once_or_gradually() {
     for seconds in [0.0, 2.0] {
         let trace = shoot(

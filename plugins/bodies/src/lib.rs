@@ -9,6 +9,8 @@ mod bounds;
 mod capsule;
 mod cast;
 mod contact;
+mod launch;
+mod manifolds;
 mod mass;
 mod native;
 mod plugin;

@@ -1,6 +1,6 @@
 //! Runs the tracker before the scripts of each step, and again after them.
 
-use crate::{contact::Launch, tracker::Tracker};
+use crate::{launch::Launch, tracker::Tracker};
 use fyrox::{
     core::{pool::Handle, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
     graph::SceneGraph,

@@ -1,6 +1,7 @@
 //! Meshes that collisions dent.
 #![cfg_attr(feature = "fyrox", doc = include_str!("../README.md"))]
 
+mod footprint;
 mod lists;
 mod patch;
 mod press;
@@ -8,7 +9,8 @@ mod skin;
 mod strength;
 mod subdivide;
 
-pub use press::{Press, Touch, Tuning};
+pub use footprint::Touch;
+pub use press::{Press, Tuning};
 pub use skin::{Change, Skin};
 pub use strength::Strength;
 pub use subdivide::{Finer, subdivide};

@@ -1,6 +1,6 @@
 //! Compact pieces of a mesh. A dent looks only at those that it reaches, and each has a collider.
 
-use nalgebra::Vector3;
+use glam::Vec3A;
 use std::ops::Range;
 
 /// Smaller patches waste less work at a dent's edge, but each is two nodes in the scene.
@@ -12,7 +12,7 @@ pub(crate) struct Patch {
     /// Sorted. Those on its border are in other patches too.
     pub points: Vec<u32>,
     /// The lowest and highest corners of a box round it as it is now.
-    pub bounds: [Vector3<f32>; 2],
+    pub bounds: [Vec3A; 2],
     /// The furthest that any of its points is from where it began.
     pub deepest: f32,
     /// Whether it has moved since it was last shown.
@@ -24,7 +24,7 @@ impl Patch {
     pub fn divide<T>(
         faces: &mut [T],
         corners: impl Fn(&T) -> [u32; 3],
-        places: &[Vector3<f32>],
+        places: &[Vec3A],
     ) -> Vec<Self> {
         let middle = |face: &T| corners(face).map(|point| places[point as usize]).iter().sum();
         let (mut patches, mut pending) = (Vec::new(), Vec::new());
@@ -33,7 +33,7 @@ impl Patch {
             let run = &mut faces[range.clone()];
             if run.len() > MOST_FACES {
                 let [low, high] = enclose(run.iter().map(middle));
-                let (axis, half) = ((high - low).imax(), run.len() / 2);
+                let (axis, half) = ((high - low).max_position(), run.len() / 2);
                 run.select_nth_unstable_by(half, |a, b| {
                     middle(a)[axis].total_cmp(&middle(b)[axis])
                 });
@@ -50,22 +50,21 @@ impl Patch {
         patches
     }
 
-    pub fn is_within(&self, reach: f32, of: &Vector3<f32>) -> bool {
-        (of.sup(&self.bounds[0]).inf(&self.bounds[1]) - of).norm_squared() <= reach * reach
+    pub fn is_within(&self, reach: f32, of: Vec3A) -> bool {
+        of.max(self.bounds[0]).min(self.bounds[1]).distance_squared(of) <= reach * reach
     }
 
     /// Call it after moving any of its points.
-    pub fn refit(&mut self, rest: &[Vector3<f32>], now: &[Vector3<f32>]) {
+    pub fn refit(&mut self, rest: &[Vec3A], now: &[Vec3A]) {
         let points = self.points.iter().map(|&point| point as usize);
         self.bounds = enclose(points.clone().map(|point| now[point]));
-        let squares = points.map(|point| (now[point] - rest[point]).norm_squared());
+        let squares = points.map(|point| now[point].distance_squared(rest[point]));
         self.deepest = squares.fold(0.0, f32::max).sqrt();
         self.is_changed = true;
     }
 }
 
 /// The lowest and highest corners of a box round `places`.
-pub(crate) fn enclose(places: impl Iterator<Item = Vector3<f32>>) -> [Vector3<f32>; 2] {
-    let empty = [Vector3::repeat(f32::MAX), Vector3::repeat(f32::MIN)];
-    places.fold(empty, |[low, high], place| [low.inf(&place), high.sup(&place)])
+pub(crate) fn enclose(places: impl Iterator<Item = Vec3A>) -> [Vec3A; 2] {
+    places.fold([Vec3A::MAX, Vec3A::MIN], |[low, high], place| [low.min(place), high.max(place)])
 }

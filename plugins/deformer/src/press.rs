@@ -1,11 +1,8 @@
 //! Turns what one other body does to the skin into dents.
 
-use crate::{Skin, Strength, patch::enclose};
+use crate::{Skin, Strength, Touch, footprint::Footprint};
 use fulcrum_protocol::approach;
-use nalgebra::Vector3;
 
-/// Touches that fit in this many radii make one dent. Those further apart share the blow.
-const FOOTPRINT: f32 = 1.5;
 /// Seconds. A solver may spread one blow over this long.
 const BLOW_TIME: f32 = 0.04;
 /// Seconds that a load is averaged over, and in which most of the dent that it needs is made.
@@ -26,15 +23,6 @@ pub struct Tuning {
     pub strength: Strength,
 }
 
-/// One point of contact, in the skin's frame.
-#[derive(Clone, Copy, Debug)]
-pub struct Touch {
-    /// Where it is.
-    pub place: Vector3<f32>,
-    /// Into the skin, and as long as this point's part in the push.
-    pub inward: Vector3<f32>,
-}
-
 /// The recent history of one other body's contact.
 #[derive(Clone, Debug, Default)]
 pub struct Press {
@@ -42,8 +30,9 @@ pub struct Press {
     load: f32,
     /// Joules of the present blow so far, and the seconds that it has left.
     blow: (f32, f32),
-    /// The box round each group of touches, and the sum of their pushes.
-    groups: Vec<([Vector3<f32>; 2], Vector3<f32>)>,
+    /// Joules that the load gains by sinking after the surface. They have made their dent already.
+    spent: f32,
+    footprint: Footprint,
 }
 
 impl Press {
@@ -59,17 +48,17 @@ impl Press {
     ) -> bool {
         let Tuning { radius, max_depth, strength } = *tuning;
         self.load += (newtons - self.load) * approach(seconds, LOAD_LAG);
+        let repaid = joules.min(self.spent);
+        self.spent = (self.spent - repaid) * (1.0 - approach(seconds, LOAD_LAG));
+        let joules = joules - repaid;
         let (earlier, time_left) = if self.blow.1 > 0.0 { self.blow } else { (0.0, BLOW_TIME) };
         let is_blow = earlier + joules > 0.01 * strength.elastic_energy(0.0);
         self.blow = if is_blow { (earlier + joules, time_left - seconds) } else { (0.0, 0.0) };
         if self.load <= strength.yield_force && !is_blow {
             return false;
         }
-        self.group(touches, FOOTPRINT * radius);
-        let (total, mut is_on_skin) =
-            (self.groups.iter().map(|(_, push)| push.norm()).sum::<f32>(), false);
-        for ([low, high], push) in &self.groups {
-            let (place, share) = ((low + high) / 2.0, push.norm() / total);
+        let ((dents, share), mut is_on_skin) = (self.footprint.dents(touches, radius), false);
+        for &Touch { place, inward: push } in dents {
             let Some((inward, [surface, offset])) =
                 push.try_normalize(0.0).zip(skin.nearest(&place, radius))
             else {
@@ -82,9 +71,9 @@ impl Press {
                 (earlier + joules) * share - strength.elastic_energy(worked).max(earlier * share);
             let creep =
                 strength.travel_for_load(worked, self.load * share) * approach(seconds, LOAD_LAG);
-            let travel = strength
-                .travel_for_work(worked, work.max(0.0))
-                .max(creep.min(CREEP_SPEED * seconds));
+            let creep = creep.min(CREEP_SPEED * seconds);
+            self.spent += creep * self.load * share;
+            let travel = strength.travel_for_work(worked, work.max(0.0)).max(creep);
             let travel = travel.min(max_depth - depth);
             if travel > LEAST_TRAVEL {
                 // A collider that does not follow the dents is touched some way above the skin.
@@ -100,21 +89,5 @@ impl Press {
         self.load -= self.load * approach(seconds, LOAD_LAG);
         self.blow.1 -= seconds;
         self.load > 1.0 || self.blow.1 > 0.0
-    }
-
-    /// Only the extent of a group counts, so the number of points in it does not.
-    fn group(&mut self, touches: impl Iterator<Item = Touch>, widest: f32) {
-        self.groups.clear();
-        for Touch { place, inward } in touches {
-            let grown = |[low, high]: [Vector3<f32>; 2]| enclose([low, high, place].into_iter());
-            let joined = self.groups.iter_mut().find(|(bounds, push)| {
-                let [low, high] = grown(*bounds);
-                (high - low).norm() <= widest && push.dot(&inward) >= 0.0
-            });
-            match joined {
-                Some((bounds, push)) => (*bounds, *push) = (grown(*bounds), *push + inward),
-                None => self.groups.push(([place; 2], inward)),
-            }
-        }
     }
 }

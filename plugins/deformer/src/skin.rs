@@ -7,7 +7,8 @@ use crate::{
     lists::Lists,
     patch::{Patch, enclose},
 };
-use nalgebra::{Quaternion, UnitQuaternion, Vector3};
+use glam::{Quat, Vec3A};
+use nalgebra::{UnitQuaternion, Vector3};
 use std::collections::HashMap;
 
 /// Metres. Vertices that round to the same multiple of this are one point.
@@ -55,8 +56,8 @@ impl Set {
 /// A triangle mesh that can be dented and repaired.
 #[derive(Clone, Debug, Default)]
 pub struct Skin {
-    rest: Vec<Vector3<f32>>,
-    now: Vec<Vector3<f32>>,
+    rest: Vec<Vec3A>,
+    now: Vec<Vec3A>,
     /// The points of each.
     faces: Vec<[u32; 3]>,
     patches: Vec<Patch>,
@@ -65,7 +66,7 @@ pub struct Skin {
     shade_fans: Lists<[u32; 2]>,
     shade_vertices: Lists,
     /// The way that each shade's faces looked at rest.
-    shade_facing: Vec<Vector3<f32>>,
+    shade_facing: Vec<Vec3A>,
     /// The points that have moved since they were last shown.
     moved: Set,
     /// The points that the present push has dealt with.
@@ -83,7 +84,7 @@ impl Skin {
         let vertex_shade = vertices.iter().map(|[place, normal]| {
             let key = (cell(place, WELD), place.sum().is_finite());
             let point = *points.entry(key).or_insert_with(|| {
-                rest.push(*place);
+                rest.push(Vec3A::from(*place));
                 rest.len() as u32 - 1
             });
             *shades.entry((point, cell(normal, SAME_NORMAL))).or_insert_with(|| {
@@ -120,9 +121,7 @@ impl Skin {
             rest,
         };
         let facing = |(shade, &point): (u32, &u32)| {
-            facing(&skin.now, point, skin.shade_fans.of(shade))
-                .try_normalize(0.0)
-                .unwrap_or_default()
+            facing(&skin.now, point, skin.shade_fans.of(shade)).normalize_or_zero()
         };
         skin.shade_facing = (0..).zip(&shade_point).map(facing).collect();
         skin
@@ -135,12 +134,12 @@ impl Skin {
 
     /// The lowest and highest corners of a box round it.
     pub fn bounds(&self) -> [Vector3<f32>; 2] {
-        enclose(self.patches.iter().flat_map(|patch| patch.bounds))
+        enclose(self.patches.iter().flat_map(|patch| patch.bounds)).map(Into::into)
     }
 
     /// The position and offset of the point that is nearest to `place`, or that was before any dent.
     pub fn nearest(&self, place: &Vector3<f32>, reach: f32) -> Option<[Vector3<f32>; 2]> {
-        let (mut best, mut least) = (None, reach * reach);
+        let (place, mut best, mut least) = (Vec3A::from(*place), None, reach * reach);
         // Those that hold the place come first, and rule out most of the rest.
         for is_first in [true, false] {
             for patch in &self.patches {
@@ -151,14 +150,14 @@ impl Skin {
                 }
                 for point in patch.points.iter().map(|&point| point as usize) {
                     let [now, rest] =
-                        [&self.now, &self.rest].map(|all| (all[point] - place).norm_squared());
+                        [&self.now, &self.rest].map(|all| all[point].distance_squared(place));
                     if now.min(rest) < least {
                         (best, least) = (Some(point), now.min(rest));
                     }
                 }
             }
         }
-        best.map(|point| [self.now[point], self.now[point] - self.rest[point]])
+        best.map(|point| [self.now[point], self.now[point] - self.rest[point]].map(Into::into))
     }
 
     /// Moves what is at `centre` by `travel`, and what is round it by less and less out to `radius`.
@@ -174,23 +173,24 @@ impl Skin {
             return;
         }
         let count = (travel.norm() / (LONGEST_PUSH * radius)).ceil();
+        let [centre, travel] = [centre, travel].map(Vec3A::from);
         for index in 0..count as u32 {
             self.nudge(centre + travel * (index as f32 / count), travel / count, radius, max_depth);
         }
     }
 
-    fn nudge(&mut self, centre: Vector3<f32>, travel: Vector3<f32>, radius: f32, max_depth: f32) {
+    fn nudge(&mut self, centre: Vec3A, travel: Vec3A, radius: f32, max_depth: f32) {
         let per_square = (radius * radius).recip();
-        for patch in self.patches.iter_mut().filter(|patch| patch.is_within(radius, &centre)) {
+        for patch in self.patches.iter_mut().filter(|patch| patch.is_within(radius, centre)) {
             let mut is_touched = false;
             for &point in &patch.points {
                 let now = &mut self.now[point as usize];
-                let nearness = 1.0 - (*now - centre).norm_squared() * per_square;
+                let nearness = 1.0 - now.distance_squared(centre) * per_square;
                 if nearness > 0.0 && self.pushed.insert(point) {
                     let rest = self.rest[point as usize];
                     *now += travel * (nearness * nearness);
-                    if (*now - rest).norm_squared() > max_depth * max_depth {
-                        *now = rest + (*now - rest).cap_magnitude(max_depth);
+                    if now.distance_squared(rest) > max_depth * max_depth {
+                        *now = rest + (*now - rest).clamp_length_max(max_depth);
                     }
                     self.moved.insert(point);
                 }
@@ -223,7 +223,7 @@ impl Skin {
         for (point, (now, rest)) in (0..).zip(self.now.iter_mut().zip(&self.rest)) {
             let offset = offset(self.shade_vertices.of(self.point_shades.of(point)[0])[0]);
             if offset.norm() > 0.0 && offset.norm().is_finite() {
-                *now = rest + offset;
+                *now = rest + Vec3A::from(offset);
                 self.moved.insert(point);
             }
         }
@@ -235,7 +235,7 @@ impl Skin {
         // The neighbours of what has moved join the list as it is worked through.
         let (moved_count, mut index) = (self.moved.points.len(), 0);
         while let Some(&point) = self.moved.points.get(index) {
-            let offset = self.now[point as usize] - self.rest[point as usize];
+            let offset = (self.now[point as usize] - self.rest[point as usize]).into();
             for &shade in self.point_shades.of(point) {
                 let fan = self.shade_fans.of(shade);
                 if index < moved_count {
@@ -243,10 +243,9 @@ impl Skin {
                         .iter()
                         .for_each(|&neighbour| _ = self.moved.insert(neighbour));
                 }
-                let turn = turn_between(
-                    &self.shade_facing[shade as usize],
-                    &facing(&self.now, point, fan),
-                );
+                let turn =
+                    turn_between(self.shade_facing[shade as usize], facing(&self.now, point, fan));
+                let turn = UnitQuaternion::new_unchecked(turn.into());
                 self.shade_vertices
                     .of(shade)
                     .iter()
@@ -264,7 +263,7 @@ impl Skin {
 
     /// The positions of a patch's points.
     pub fn patch_points(&self, patch: usize) -> impl Iterator<Item = Vector3<f32>> {
-        self.patches[patch].points.iter().map(|&point| self.now[point as usize])
+        self.patches[patch].points.iter().map(|&point| self.now[point as usize].into())
     }
 
     /// A patch's triangles, as indices into its points.
@@ -282,20 +281,20 @@ impl Skin {
 
 /// The sum of the normals of the faces round a point, each as long as twice its area.
 #[inline]
-fn facing(places: &[Vector3<f32>], point: u32, fan: &[[u32; 2]]) -> Vector3<f32> {
+fn facing(places: &[Vec3A], point: u32, fan: &[[u32; 2]]) -> Vec3A {
     let hub = places[point as usize];
-    let normal = |&[b, c]: &[u32; 2]| (places[b as usize] - hub).cross(&(places[c as usize] - hub));
-    fan.iter().fold(Vector3::zeros(), |sum, edge| sum + normal(edge))
+    fan.iter().map(|&[b, c]| (places[b as usize] - hub).cross(places[c as usize] - hub)).sum()
 }
 
 /// The shortest turn from a unit vector to any other. None at all where either has no direction.
 #[inline]
-fn turn_between(from: &Vector3<f32>, to: &Vector3<f32>) -> UnitQuaternion<f32> {
-    let (length, axis) = (to.norm(), from.cross(to));
-    if axis.norm_squared() > 1e-12 * length * length {
-        UnitQuaternion::try_new(Quaternion::from_parts(length + from.dot(to), axis), 0.0)
-            .unwrap_or_default()
+fn turn_between(from: Vec3A, to: Vec3A) -> Quat {
+    let (square, axis) = (to.length_squared(), from.cross(to));
+    if axis.length_squared() > 1e-12 * square {
+        axis.extend(square.sqrt() + from.dot(to))
+            .try_normalize()
+            .map_or(Quat::IDENTITY, Quat::from_vec4)
     } else {
-        UnitQuaternion::identity()
+        Quat::IDENTITY
     }
 }

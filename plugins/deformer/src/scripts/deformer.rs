@@ -131,8 +131,9 @@ impl Deformer {
         if std::mem::replace(&mut self.is_fixed, is_fixed) != is_fixed {
             self.hull.take_off(graph);
             if is_fixed {
-                self.hull.put_on(graph, self.body, &self.meshes, &self.skin);
+                self.hull.prepare(graph, self.body, &self.meshes, &self.skin);
                 self.hull.follow(graph, self.body, &mut self.skin, true);
+                self.is_stale = true;
             }
         }
     }
@@ -313,6 +314,9 @@ impl Mechanism for Deformer {
             self.surfaces.show(step.graph, &mut self.skin, &self.rest);
             self.hull.follow(step.graph, self.body, &mut self.skin, false);
             self.depth = self.skin.deepest();
+            if self.hull.is_on() != (self.depth > 0.0) {
+                self.hull.switch(step.graph, self.depth > 0.0);
+            }
         }
         if was_repairing && self.repair_left.is_none() {
             self.surfaces.shrink_bounds(step.graph);

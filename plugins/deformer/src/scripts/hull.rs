@@ -1,4 +1,7 @@
 //! The colliders that follow the dents: one for each patch, so that a dent rebuilds only a few.
+//!
+//! What slides over triangles can catch on their edges, so the designer's own colliders stay solid
+//! for as long as there is no dent.
 
 use super::{
     parts::{colliders, meshes_of},
@@ -24,12 +27,15 @@ const MARGIN: f32 = 0.05;
 #[derive(Clone, Debug, Default, Visit)]
 #[visit(optional)]
 pub(super) struct Hull {
-    /// The designer's colliders that stand aside, what each collided with, and its shape.
+    /// The designer's colliders that stand aside for a dent, what each collided with, and its shape.
     replaced: Vec<Handle<Node>>,
     filters: Vec<u32>,
     shapes: Vec<ColliderShape>,
     /// One for each patch, and then perhaps one for other meshes that the replaced ones had.
     added: Vec<Handle<Node>>,
+    /// Whether the added colliders are the solid ones.
+    #[visit(skip)]
+    is_on: bool,
     /// Those that have been given a new shape since this was last cleared.
     #[visit(skip)]
     pub rebuilt: Vec<Handle<Node>>,
@@ -37,11 +43,12 @@ pub(super) struct Hull {
 
 impl Hull {
     pub fn is_on(&self) -> bool {
-        !self.added.is_empty()
+        self.is_on
     }
 
-    /// Replaces the colliders of `body` that belong to `meshes`. [`follow`](Self::follow) shapes them.
-    pub fn put_on(
+    /// Makes colliders to replace those of `body` that belong to `meshes`. [`follow`](Self::follow)
+    /// shapes them, and [`switch`](Self::switch) makes them solid.
+    pub fn prepare(
         &mut self,
         graph: &mut Graph,
         body: Handle<Node>,
@@ -92,26 +99,39 @@ impl Hull {
             self.replaced.push(collider.handle());
             self.filters.push(collider.collision_groups().filter.0);
             self.shapes.push(collider.shape().clone());
-            // The engine weighs all of a body's colliders again whenever one changes, so a mesh
-            // that stands aside is cut down to one patch.
-            let shape = match (collider.shape(), self.added.first()) {
-                (ColliderShape::Trimesh(_), Some(&patch)) => graph[patch].as_collider().shape(),
-                (shape, _) => shape,
-            };
-            set_aside(graph, collider.handle(), None, shape.clone());
         }
         if !others.is_empty() {
             self.add(graph, body, pattern, others);
         }
     }
 
-    /// Gives the body its own colliders back.
-    pub fn take_off(&mut self, graph: &mut Graph) {
-        let Self { replaced, filters, shapes, added, .. } = std::mem::take(self);
-        for ((collider, filter), shape) in replaced.into_iter().zip(filters).zip(shapes) {
-            set_aside(graph, collider, Some(filter), shape);
+    /// Makes the added colliders solid in place of the designer's, or the reverse.
+    pub fn switch(&mut self, graph: &mut Graph, is_on: bool) {
+        self.is_on = is_on && !self.added.is_empty();
+        for &collider in &self.added {
+            set_filter(graph, collider, self.filters.first().copied().filter(|_| is_on));
         }
-        for collider in added {
+        let patch =
+            self.added.first().and_then(|&patch| graph.try_get_of_type::<Collider>(patch).ok());
+        let small = patch.filter(|_| is_on).map(|patch| patch.shape().clone());
+        for ((&collider, &filter), shape) in
+            self.replaced.iter().zip(&self.filters).zip(&self.shapes)
+        {
+            set_filter(graph, collider, (!is_on).then_some(filter));
+            // The engine weighs all of a body's colliders again whenever one changes, so a mesh
+            // that stands aside is cut down to one patch.
+            if let (ColliderShape::Trimesh(_), Ok(collider)) =
+                (shape, graph.try_get_mut_of_type::<Collider>(collider))
+            {
+                collider.set_shape(small.as_ref().unwrap_or(shape).clone());
+            }
+        }
+    }
+
+    /// Gives the body its own colliders back, and removes the added ones.
+    pub fn take_off(&mut self, graph: &mut Graph) {
+        self.switch(graph, false);
+        for collider in std::mem::take(self).added {
             if graph.is_valid_handle(collider) {
                 graph.remove_node(collider);
             }
@@ -164,20 +184,20 @@ impl Hull {
             .with_solver_groups(pattern.solver_groups())
             .build(graph)
             .to_base();
+        set_filter(graph, collider, None);
         graph.link_nodes(collider, body);
         self.added.push(collider);
         collider
     }
 }
 
-/// Makes a collider meet nothing, or with its old `filter`, solid again. Disabling it would take
-/// its children with it.
-fn set_aside(graph: &mut Graph, collider: Handle<Node>, filter: Option<u32>, shape: ColliderShape) {
+/// Makes a collider solid to what `filter` names, or with none, makes it meet nothing. Disabling it
+/// would take its children with it.
+fn set_filter(graph: &mut Graph, collider: Handle<Node>, filter: Option<u32>) {
     if let Ok(collider) = graph.try_get_mut_of_type::<Collider>(collider) {
         let mut groups = collider.collision_groups();
         groups.filter = BitMask(filter.unwrap_or(0));
         collider.set_collision_groups(groups);
         collider.set_is_sensor(filter.is_none());
-        collider.set_shape(shape);
     }
 }

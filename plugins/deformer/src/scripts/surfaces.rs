@@ -1,6 +1,6 @@
 //! An instance's own copies of its meshes, kept in step with the skin.
 
-use crate::{Change, Finer, Skin, subdivide};
+use crate::{Change, Finer, Skin, patch::enclose, subdivide};
 use fulcrum_protocol::prelude::*;
 use fyrox::{
     core::algebra::{Matrix3, Matrix4},
@@ -16,6 +16,7 @@ use fyrox::{
         vertex::SimpleVertex,
     },
 };
+use glam::{Mat3A, Quat, Vec3A};
 
 /// The most vertices that subdivision adds to one deformer's meshes.
 const VERTEX_BUDGET: usize = 20_000;
@@ -210,35 +211,35 @@ fn write<'a>(
     rest: &VertexBuffer,
     changes: impl Iterator<Item = &'a Change>,
 ) -> [Vector3<f32>; 2] {
-    let (to_frame, to_mesh) = (linear(&sheet.to_frame), linear(&sheet.to_mesh));
+    let [to_frame, to_mesh] =
+        [sheet.to_frame, sheet.to_mesh].map(|matrix| Mat3A::from_mat4(matrix.into()));
+    let (normal_to_frame, normal_to_mesh) = (to_mesh.transpose(), to_frame.transpose());
     let mut data = sheet.data.data_ref();
     let mut vertices = data.vertex_buffer.modify();
-    crate::patch::enclose(changes.filter_map(|&Change { vertex, offset, turn }| {
-        let index = (vertex - sheet.first) as usize;
+    let places = changes.filter_map(|&Change { vertex, offset, turn }| {
+        let (index, turn) = ((vertex - sheet.first) as usize, Quat::from(turn));
+        // What has not turned keeps its exact value.
+        let turned = |old: Vector3<f32>, there: &Mat3A, back: &Mat3A| {
+            if turn == Quat::IDENTITY {
+                return old;
+            }
+            (*back * (turn * (*there * Vec3A::from(old)))).normalize_or(old.into()).into()
+        };
         let (old, mut new) = (rest.get(index)?, vertices.get_mut(index)?);
-        let place = old.read_3_f32(Usage::Position).ok()? + to_mesh * offset;
-        new.write_3_f32(Usage::Position, place).ok()?;
-        let is_turned = turn.w < 1.0 || turn.imag() != Vector3::zeros();
-        if let Ok(mut normal) = old.read_3_f32(Usage::Normal) {
-            if is_turned {
-                normal = to_frame
-                    .tr_mul(&(turn * to_mesh.tr_mul(&normal)))
-                    .try_normalize(0.0)
-                    .unwrap_or(normal);
-            }
-            new.write_3_f32(Usage::Normal, normal).ok()?;
+        let place =
+            Vec3A::from(old.read_3_f32(Usage::Position).ok()?) + to_mesh * Vec3A::from(offset);
+        new.write_3_f32(Usage::Position, place.into()).ok()?;
+        if let Ok(normal) = old.read_3_f32(Usage::Normal) {
+            new.write_3_f32(Usage::Normal, turned(normal, &normal_to_frame, &normal_to_mesh))
+                .ok()?;
         }
-        if let Ok(mut tangent) = old.read_4_f32(Usage::Tangent) {
-            if is_turned
-                && let Some(along) =
-                    (to_mesh * (turn * (to_frame * tangent.xyz()))).try_normalize(0.0)
-            {
-                tangent = along.push(tangent.w);
-            }
-            new.write_4_f32(Usage::Tangent, tangent).ok()?;
+        if let Ok(tangent) = old.read_4_f32(Usage::Tangent) {
+            let along = turned(tangent.xyz(), &to_frame, &to_mesh);
+            new.write_4_f32(Usage::Tangent, along.push(tangent.w)).ok()?;
         }
         Some(place)
-    }))
+    });
+    enclose(places).map(Into::into)
 }
 
 /// The engine finds a mesh's bounds only by scanning it, so it is shown two corners in its place.
