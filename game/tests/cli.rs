@@ -95,6 +95,11 @@ fn a_bad_file_exits_2_with_its_line_and_the_remedy() {
         ("0.1", "0.1\nresume = { done = ['it'] }", 2, "no objective 'it'"),
         ("0.1", "0.1\nlevel = 'junk.rgs'", 2, "is not a Fyrox scene"),
         ("0.1", "0.1\nlevel = '../../nowhere.rgs'", 2, "there is no file"),
+        ("0.1", "0.1\nlevel = 'yard'", 2, "data/levels/yard.rgs"),
+        ("0.1", "'0.1'", 1, "expected a number"),
+        ("name = 'it'", "name = 'it'\nscale = 2", 5, "expected a list"),
+        ("0.1", "0.1\ninput = [{ at = 0, keys = { shift = true } }]", 2, "_shift'"),
+        ("0.1", "0.1\ninput = [{ at = 0, pad = { a = true } }]", 2, "by its place"),
         ("0.1", "0.1\ninput = [{ at = 0, pad = { soth = true } }]", 2, "The nearest is 'south'"),
         (
             "0.1",

@@ -145,13 +145,28 @@ fn the_hoist_works_again_after_a_reset_at_the_top_and_with_its_lever_pulled_firs
 }
 
 #[test]
-fn a_cart_that_is_sent_up_the_siding_goes_on_once_the_points_are_set() {
+fn a_cart_that_is_sent_up_the_siding_comes_back_when_the_points_are_set_and_takes_the_main_line() {
     let trace = yard(&["Unbolt", "Switch on", "Cave in"], "Depot")
         .change(1.0, "Throttle", "signal = 1")
         .change(15.0, "Points", "signal = 1")
-        .run(80.0, &["Rail cart.position"]);
+        .change(20.0, "Throttle", "signal = 0")
+        .change(21.0, "Throttle", "signal = 1")
+        .run(90.0, &["Rail cart.position"]);
     assert_close(trace.vector(14.0, "Rail cart.position"), v(5.0, -0.1, 75.0), 1.0);
-    assert_close(trace.vector(80.0, "Rail cart.position"), v(40.0, -0.1, 207.0), 1.0);
+    assert_close(trace.vector(20.0, "Rail cart.position"), v(0.0, 0.0, 52.0), 0.1);
+    assert_close(trace.vector(90.0, "Rail cart.position"), v(40.0, -0.1, 207.0), 1.0);
+}
+
+#[test]
+fn a_player_in_the_trough_of_the_hoist_can_jump_out() {
+    let trace = yard(&["Unbolt", "Switch on"], "Hoist yard")
+        .change(0.1, "Weight", "delete = true")
+        .change(0.2, "Player", "position = [0, 0.4, 24.3]")
+        .at(1.0, "move = [1, 0]")
+        .at(1.5, "jump = true")
+        .run(2.5, &["Player.position"]);
+    assert!(trace.vector(1.5, "Player.position").x.abs() < 0.7);
+    assert!(trace.vector(2.5, "Player.position").x.abs() > 0.8);
 }
 
 #[test]

@@ -69,7 +69,12 @@ pub fn signpost(
 }
 
 /// A reset for all that is below `parent`, on a pedestal.
-pub fn reset_post(draft: &mut Draft, parent: Handle<Node>, [x, y, z]: Xyz, heading: f32) -> Result {
+pub fn reset_post(
+    draft: &mut Draft,
+    parent: Handle<Node>,
+    [x, y, z]: Xyz,
+    heading: f32,
+) -> Result<Handle<Node>> {
     draft.prefab(parent, "pedestal", [x, y, z], heading)?;
-    draft.prefab(parent, "reset", [x, y + 0.9, z], heading).map(drop)
+    draft.prefab(parent, "reset", [x, y + 0.9, z], heading)
 }

@@ -53,13 +53,14 @@ fn hoist(draft: &mut Draft, root: Handle<Node>) -> Result {
                 0.0,
                 &[
                     (Machine, [0.0, LIFT / 2.0 - 0.02, TOWER + 0.06], [1.46, LIFT - 0.04, 0.12]),
-                    (Hazard, [0.0, 0.45, TOWER - 3.05], [1.46, 0.9, 0.1]),
+                    (Hazard, [0.0, 0.35, TOWER - 3.05], [1.46, 0.7, 0.1]),
                     (Machine, [-2.6, 0.8, TOWER - 2.8], [0.8, 1.6, 0.4]),
                 ],
             );
     for x in [0.72, -0.72] {
         draft.solid_box(frame, [x, 2.9, TOWER - 0.7], [0.1, 5.8, 1.5], 1.0);
-        draft.solid_box(frame, [x, 0.45, TOWER - 2.2], [0.1, 0.9, 1.6], 1.0);
+        // A player who gets into the trough can jump out of it.
+        draft.solid_box(frame, [x, 0.35, TOWER - 2.2], [0.1, 0.7, 1.6], 1.0);
         let brace = block(Steel, [0.05, 0.07, 1.9]);
         shape = shape
             + block(Machine, [0.16, 5.8, 0.16]).at_each([0.0, -1.42].map(|z| [x, 2.9, TOWER + z]))
@@ -72,7 +73,7 @@ fn hoist(draft: &mut Draft, root: Handle<Node>) -> Result {
                     ])
                 })
                 .sum()
-            + block(Hazard, [0.08, 0.08, 1.6]).at_each([0.45, 0.85].map(|y| [x, y, TOWER - 2.25]))
+            + block(Hazard, [0.08, 0.08, 1.6]).at_each([0.35, 0.66].map(|y| [x, y, TOWER - 2.25]))
             + [0.3f32, 0.6]
                 .map(|share| {
                     block(Machine, [0.12, LIFT * share, 0.12]).at([

@@ -205,10 +205,11 @@ impl Yard<'_, '_> {
         let main_line = self.path(stage, "Main line", &curve(MAIN_LINE, 7.0))?;
         let train = self.draft.pivot(stage, "Train", ORIGIN);
         let cart = self.draft.prefab(train, "rail_cart", [0.0, 0.0, 52.0], 0.0)?;
-        reset_post(self.draft, train, [2.6, 0.0, 50.0], 0.0)?;
+        let reset = reset_post(self.draft, train, [2.6, 0.0, 50.0], 0.0)?;
         let lamp = self.draft.prefab(stage, "lamp", [-2.6, 0.7, 47.85], 0.0)?;
+        // A cart that was sent to the buffers must come back, or it would cross the grass to the main line.
         let targets =
-            [wires(&[lamp]), vec![Wire { target: cart, input: "switch".into() }]].concat();
+            [wires(&[lamp, reset]), vec![Wire { target: cart, input: "switch".into() }]].concat();
         let points = self.objective(
             "Set the points",
             [-2.6, 1.0, 48.0],

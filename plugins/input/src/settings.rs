@@ -263,7 +263,12 @@ pub fn explain(error: &toml::de::Error) -> String {
     let nearest = wanted.and_then(|wanted| {
         names.min_by_key(|name| strsim::damerau_levenshtein(name, &wanted.to_lowercase()))
     });
-    wanted.zip(nearest).map_or(message.into(), |(wanted, nearest)| {
+    let plain = [("f32", "a number"), ("f64", "a number"), ("a sequence", "a list in [ ]")]
+        .iter()
+        .fold(message.to_owned(), |text, (rust, plain)| {
+            text.replace(&format!("expected {rust}"), &format!("expected {plain}"))
+        });
+    wanted.zip(nearest).map_or(plain, |(wanted, nearest)| {
         format!("'{wanted}' is not known here. The nearest is '{nearest}'")
     })
 }

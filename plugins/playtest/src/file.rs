@@ -173,7 +173,7 @@ pub(crate) fn rotation(degrees: Vector3<f32>) -> UnitQuaternion<f32> {
 
 /// Reads a value that the schema leaves open.
 pub(crate) fn read<'de, T: Deserialize<'de>>(value: &Value) -> Result<T, String> {
-    value.clone().try_into().map_err(|cause: toml::de::Error| cause.message().to_owned())
+    value.clone().try_into().map_err(|cause: toml::de::Error| explain(&cause))
 }
 
 pub(crate) type Table = BTreeMap<Spanned<String>, Value>;

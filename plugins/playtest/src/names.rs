@@ -11,9 +11,11 @@ pub(crate) fn unknown(
     wanted: &str,
     known: impl IntoIterator<Item = impl AsRef<str>>,
 ) -> String {
-    match known.into_iter().min_by_key(|name| {
-        strsim::damerau_levenshtein(&name.as_ref().to_lowercase(), &wanted.to_lowercase())
-    }) {
+    let distance = |name: &str| {
+        let (name, wanted) = (name.to_lowercase(), wanted.to_lowercase());
+        (!name.split('_').any(|word| word == wanted), strsim::damerau_levenshtein(&name, &wanted))
+    };
+    match known.into_iter().min_by_key(|name| distance(name.as_ref())) {
         Some(nearest) => {
             format!("there is no {kind} '{wanted}'. The nearest is '{}'.", nearest.as_ref())
         }

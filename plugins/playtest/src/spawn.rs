@@ -41,15 +41,18 @@ pub(crate) struct Files(HashMap<PathBuf, PathBuf>);
 impl Files {
     pub fn find(file: &File, folder: &Path, assets: &mut Assets) -> Result<Self, Fault> {
         let mut found = HashMap::new();
+        let levels = assets.built_in_names("data/levels", "rgs").join(".rgs and data/levels/");
+        let levels = format!(" The game's levels are data/levels/{levels}.rgs.");
         let models = file.spawn.iter().filter_map(|spawn| spawn.get_ref().model.as_ref());
         for path in file.level.iter().chain(models) {
             if !found.contains_key(path.get_ref()) {
                 let missing = || {
+                    let wanted = path.get_ref().display();
+                    let hint = if file.level.as_ref() == Some(path) { &levels[..] } else { "" };
                     at(
                         path,
                         format_args!(
-                            "there is no file '{}' beside the playtest or in the game.",
-                            path.get_ref().display()
+                            "there is no file '{wanted}' beside the playtest or in the game.{hint}"
                         ),
                     )
                 };

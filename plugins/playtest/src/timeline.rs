@@ -217,6 +217,9 @@ fn pad_event(name: &str, value: &Value) -> Result<Event, String> {
         ("right_stick", _) => Ok(Event::Stick(Stick::Right, stick(name, read(value)?)?)),
         ("connected", _) => read(value).map(Event::PadConnected),
         (_, Ok(control)) => press(control, name, value),
+        ("a" | "b" | "x" | "y", _) => Err(format!(
+            "'{name}' differs between pads. Name the button by its place: south, east, west or north."
+        )),
         _ => Err(unknown(
             "pad control",
             name,

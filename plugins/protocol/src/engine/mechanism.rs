@@ -209,7 +209,10 @@ impl Driver {
             Err(problem) => {
                 self.refused_inputs.push(name.to_owned());
                 let source = step.graph.try_get_node(source).map_or("", |node| node.name());
-                step.warn(M::NAME, &format!("it {problem} on the wire from '{source}'."));
+                step.warn(
+                    M::NAME,
+                    &format!("a wire from '{source}' comes to it, but it {problem}."),
+                );
             }
         }
         false
