@@ -14,8 +14,10 @@ use fyrox::{
             physics::{ContactData, ContactManifold},
         },
         node::Node,
+        rigidbody::RigidBody,
     },
 };
+use std::collections::HashMap;
 
 /// Metres beyond which a point does not touch. It counts from the furthest that was just pushed at.
 const TOUCHING: f32 = 0.003;
@@ -57,6 +59,13 @@ impl Manifolds {
         self.impulses.clear();
         self.old_impulses.sort_unstable_by(f32::total_cmp);
         let mut meetings = Vec::<Meeting>::new();
+        // A dented body has many colliders to weigh, and many manifolds.
+        let mut known = HashMap::new();
+        let mut centre = |body: Handle<RigidBody>| {
+            *known.entry(body).or_insert_with(|| {
+                graph.try_get(body).map(|body| centre_of_mass(graph, body)).unwrap_or_default()
+            })
+        };
         let children = graph.try_get_node(body).map_or(&[][..], |body| body.children());
         for collider in children.iter().filter_map(|&child| graph[child].cast::<Collider>()) {
             for pair in collider.active_contacts(&graph.physics) {
@@ -70,12 +79,7 @@ impl Manifolds {
                         [manifold.local_n1, manifold.local_n2],
                     );
                     let other = bodies[1 - ours].to_base();
-                    let centres = bodies.map(|body| {
-                        graph
-                            .try_get(body)
-                            .map(|body| centre_of_mass(graph, body))
-                            .unwrap_or_default()
-                    });
+                    let centres = bodies.map(&mut centre);
                     for (point, impulse) in self.touching(graph, manifold) {
                         let index = meetings
                             .iter()
