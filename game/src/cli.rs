@@ -1,7 +1,10 @@
 //! The command line.
 
-use clap::{Args, Parser, Subcommand};
-use std::{path::PathBuf, process::ExitCode};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 /// Levers, screws and flight, with a mouse, a gamepad or a PC VR headset.
 #[derive(Parser)]
@@ -66,8 +69,21 @@ enum Command {
     Doctor,
 }
 
+/// A misspelt command would be taken for a level, so clap cannot suggest the right one.
+fn meant_command(word: &str) -> Option<String> {
+    let cli = Cli::command();
+    let mut names = cli.get_subcommands().map(clap::Command::get_name);
+    let near = names.find(|name| (1..=2).contains(&strsim::damerau_levenshtein(name, word)))?;
+    (!Path::new(word).exists()).then(|| near.to_owned())
+}
+
 /// Runs the game as its command line says.
 pub fn main() -> ExitCode {
+    let word = std::env::args_os().nth(1).unwrap_or_default();
+    if let Some(command) = word.to_str().and_then(meant_command) {
+        eprintln!("fulcrum: there is no command '{}'. The nearest is '{command}'.", word.display());
+        return ExitCode::from(2);
+    }
     let cli = Cli::parse();
     let flush_log = fulcrum_assets::log_to_stderr();
     match cli.command {

@@ -96,6 +96,10 @@ fn a_bad_file_exits_2_with_its_line_and_the_remedy() {
         ("0.1", "0.1\nlevel = 'junk.rgs'", 2, "is not a Fyrox scene"),
         ("0.1", "0.1\nlevel = '../../nowhere.rgs'", 2, "there is no file"),
         ("0.1", "0.1\nlevel = 'yard'", 2, "data/levels/yard.rgs"),
+        ("0.1", "0.1\nchange = [{ at = 0, node = 'it' }]", 2, "changes nothing"),
+        ("0.1", "0.1\nchange = [{ at = 0, node = 'it', input = 'lock' }]", 2, "no signal"),
+        ("0.1", "0.1\nchange = [{ at = 0, node = 'it', signal = 1, input = 'lok' }]", 2, "lock"),
+        ("0.1", "0.1\nchange = [{ at = 0, node = 'it/Handle', signal = 1 }]", 2, "no script"),
         ("0.1", "'0.1'", 1, "expected a number"),
         ("name = 'it'", "name = 'it'\nscale = 2", 5, "expected a list"),
         ("0.1", "0.1\ninput = [{ at = 0, keys = { shift = true } }]", 2, "_shift'"),
@@ -116,6 +120,16 @@ fn a_bad_file_exits_2_with_its_line_and_the_remedy() {
                 && errors.contains(remedy),
             "{to}: {errors}"
         );
+    }
+}
+
+#[test]
+fn a_misspelt_command_gets_the_nearest() {
+    for (arguments, meant) in
+        [(&["playtets", "a.toml"][..], "'playtest'"), (&["docter"], "'doctor'")]
+    {
+        let (status, _, errors) = fulcrum(&std::env::temp_dir(), arguments);
+        assert!(status == 2 && errors.lines().count() == 1 && errors.contains(meant), "{errors}");
     }
 }
 

@@ -124,6 +124,21 @@ def test_lost_scripts_are_named_and_the_file_is_kept_and_a_click_on_a_problem_se
     assert editor["selected"] == "Latch"
 
 
+def test_a_sign_shows_its_words_which_go_with_it_and_are_not_saved(edit):
+    editor = edit(TEMPLATE)
+    editor.create("Mission", "Sign")
+    x, y = map(round, editor.pixel("Sign"))
+
+    def board_pixels(name):
+        board = editor.screenshot(name).crop((x - 30, y - 20, x + 30, y + 20))
+        return sum(max(colour) < 90 for colour in board.getdata())
+
+    lettered = board_pixels("editor-sign")
+    assert b"diffuseTexture" not in editor.save().read_bytes()
+    editor.menu("Edit", "Undo")
+    assert lettered > board_pixels("editor-no-sign") + 500
+
+
 def fake_cargo(folder):
     """The copy has no workspace, so this stands in for cargo, with the executor that is built."""
     (folder / "target/release").mkdir(parents=True)

@@ -19,6 +19,7 @@ mod panel;
 mod pointer;
 mod preview;
 mod problems;
+mod signs;
 mod waypoints;
 mod wiring;
 
@@ -28,5 +29,6 @@ use fyroxed_base::Editor;
 pub fn add_to(editor: &mut Editor) {
     editor.add_editor_plugin(create::CreateMenu::default());
     editor.add_editor_plugin(gizmos::Gizmos::default());
+    editor.add_editor_plugin(signs::Signs::default());
     editor.add_editor_plugin(panel::Panel::default());
 }

@@ -12,7 +12,7 @@ use fyrox::{
         base::BaseBuilder,
         mesh::{
             MeshBuilder,
-            surface::{SurfaceBuilder, SurfaceData, SurfaceResource},
+            surface::{Surface, SurfaceBuilder, SurfaceData, SurfaceResource},
         },
     },
 };
@@ -20,7 +20,7 @@ use fyrox::{
 const FACE: &str = "Sign's face";
 
 mechanism! {
-    /// Shows words about this node, to be read from its -Z side. They are drawn only in play.
+    /// Shows words about this node, to be read from its -Z side.
     #[type_uuid(id = "34523b7e-59af-49e1-a5ef-ddba5cfe59e1")]
     pub struct Sign;
     settings {
@@ -75,10 +75,25 @@ impl Sign {
         self.size.iter().all(|side| (0.05..=50.0).contains(side))
     }
 
-    fn words(&self, devices: &Devices) -> [String; 2] {
+    /// Its title and text, as a player with these devices reads them.
+    pub fn words(&self, devices: &Devices) -> [String; 2] {
         let is_tracked = devices.device() == Device::Controllers && !self.tracked_text.is_empty();
         [&self.title, if is_tracked { &self.tracked_text } else { &self.text }]
             .map(|words| devices.describe(words))
+    }
+
+    /// A board with those words on it, in its node's space. None if its size is out of range.
+    pub fn face(&self, devices: &Devices) -> Option<Surface> {
+        let picture =
+            self.is_sound().then(|| lettering::paint(&self.words(devices), *self.size))?;
+        let mut material = Material::standard();
+        material.bind("diffuseTexture", picture.clone());
+        // So that it can be read in shade.
+        material.bind("emissionTexture", picture);
+        material.set_property("emissionStrength", Vector3::repeat(0.35));
+        let quad = SurfaceData::make_quad(&Matrix4::new_nonuniform_scaling(&self.size.push(1.0)));
+        let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(quad));
+        Some(surface.with_material(MaterialResource::new_embedded(material)).build())
     }
 }
 
@@ -92,20 +107,11 @@ pub(crate) fn letter_nearest(graph: &mut Graph, input: &Input) {
         let sign = node.try_get_script::<Sign>().filter(|sign| sign.is_sound())?;
         let words =
             Some(sign.words(&devices)).filter(|words| Some(words) != sign.shown.as_ref())?;
-        Some(((node.global_position() - eye).norm(), handle, words, *sign.size))
+        Some(((node.global_position() - eye).norm(), handle, words, sign))
     });
-    let Some((_, node, words, size)) = stale.min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
+    let Some((_, node, words, sign)) = stale.min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
+    let Some(surface) = sign.face(&devices) else { return };
     drop(devices);
-    let mut material = Material::standard();
-    let picture = lettering::paint(&words, size);
-    material.bind("diffuseTexture", picture.clone());
-    // So that it can be read in shade.
-    material.bind("emissionTexture", picture);
-    material.set_property("emissionStrength", Vector3::repeat(0.35));
-    let quad = SurfaceData::make_quad(&Matrix4::new_nonuniform_scaling(&size.push(1.0)));
-    let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(quad))
-        .with_material(MaterialResource::new_embedded(material))
-        .build();
     let face = graph[node]
         .children()
         .iter()

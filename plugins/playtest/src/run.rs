@@ -12,7 +12,7 @@ use crate::{
     trace,
 };
 use fulcrum_input::Input;
-use fulcrum_protocol::{Wire, prelude::*, set_step_length};
+use fulcrum_protocol::{Wire, prelude::*, require, set_step_length};
 use fyrox::{
     engine::executor::Executor,
     scene::{Scene, base::BaseBuilder, pivot::PivotBuilder},
@@ -81,6 +81,7 @@ impl Run {
         for change in file.change.into_iter().rev() {
             let name = &change.get_ref().node;
             let node = names.find(graph, name.get_ref()).map_err(|problem| at(name, problem))?;
+            check_change(change.get_ref(), graph, node).map_err(|problem| at(&change, problem))?;
             changes.push((change, node));
         }
         changes.sort_by(|a, b| b.0.get_ref().at.0.total_cmp(&a.0.get_ref().at.0));
@@ -209,4 +210,18 @@ impl Run {
         });
         added.map(|()| true).map_err(|fault| fault.of_pilot(time))
     }
+}
+
+/// A change that could have no effect would let a test pass that tried nothing.
+fn check_change(change: &Change, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
+    let motions = [change.position, change.rotation, change.velocity, change.spin];
+    if change.signal.is_some() {
+        let wire = Wire { target: node, input: change.input.clone() };
+        return wire.check(graph).map_err(|problem| format!("its signal {problem}"));
+    }
+    require(change.input.is_empty(), "it names an input, but has no signal. Add signal = 1.")?;
+    require(
+        change.delete || motions.iter().any(Option::is_some),
+        "it changes nothing. Give it a signal, position, rotation, velocity or spin, or delete = true.",
+    )
 }
