@@ -8,6 +8,7 @@ use crate::{
 };
 use fulcrum_input::{Action, Input};
 use fulcrum_mission::{Resume, Standing};
+use fulcrum_player::Player;
 use fulcrum_protocol::prelude::*;
 use fyrox::{core::log::Log, event::Event};
 use std::fmt;
@@ -183,6 +184,9 @@ impl Game {
 
     fn draw(&mut self, context: &mut PluginContext) -> GameResult {
         self.stage.set_running(context.scenes, true);
+        if self.is_paused() {
+            Player::put_away_parts(&mut context.scenes[self.stage.scene].graph);
+        }
         let loaded = self.stage.progress(context).unwrap_or(1.0);
         let devices = self.input.lock();
         let situation = Situation {

@@ -92,6 +92,36 @@ def test_a_controller_opens_the_door_and_moves_nothing_while_it_is_lost(runtime)
     runtime.display.screenshot("vr-door-open")
 
 
+def test_the_hands_are_put_away_while_the_game_is_paused(runtime):
+    game = play(runtime, "workshop", *traced("menu"))
+    _, compositor = uncover_compositor(runtime)
+
+    def view_with_hands_at(height, name):
+        """The strip below the menu."""
+        runtime.left.position, runtime.right.position = (-0.2, height, -0.35), (0.1, height, -0.35)
+        runtime.send()
+        game.settle(8)
+        picture = runtime.display.screenshot(name, compositor)
+        return picture.crop((0, picture.height * 7 // 8, picture.width, picture.height))
+
+    def differing(one, other):
+        return sum(math.dist(a, b) > 40 for a, b in zip(one.getdata(), other.getdata(), strict=True))
+
+    def press_pause():
+        for runtime.right.b in (True, False):
+            runtime.send()
+            game.settle(2)
+
+    bare = view_with_hands_at(0.5, "vr-no-hand")
+    assert differing(bare, view_with_hands_at(1.32, "vr-hand")) > 500
+    press_pause()
+    game.shows("Paused")
+    assert differing(bare, view_with_hands_at(0.5, "vr-paused")) < 50
+    press_pause()
+    game.shows(None)
+    assert differing(bare, view_with_hands_at(1.32, "vr-hand-again")) > 500
+
+
 def where_geometry_puts_the_marker(head, degrees, eye, size):
     x, y, z = (marker - at for marker, at in zip(MARKER, head, strict=True))
     sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))

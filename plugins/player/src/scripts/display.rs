@@ -74,6 +74,15 @@ pub(super) fn highlight(
 }
 
 impl Parts {
+    pub(super) fn hide(&self, graph: &mut Graph) {
+        let hands = [self.left_hand, self.right_hand, self.left_highlight, self.right_highlight];
+        for part in hands.into_iter().chain([self.reticle, self.arc, self.landing, self.veil]) {
+            if set_shown(graph, part, false).is_some() {
+                graph.update_hierarchical_data_for_descendants(part);
+            }
+        }
+    }
+
     pub(super) fn show_arc(&self, graph: &mut Graph, arc: Option<(Arc, bool)>) {
         let beads = set_shown(graph, self.arc, arc.is_some()).map_or(0, |arc| arc.children().len());
         if let Some((arc, _)) = arc {

@@ -11,6 +11,13 @@ use fulcrum_input::{Device, Devices};
 use fulcrum_protocol::{Holdable, Motion, Step, prelude::*};
 
 impl Player {
+    /// Hides the hands, and all else that follows them or the head, until the player's next step.
+    /// Call it on a paused scene, where they would hang in the air.
+    pub fn put_away_parts(graph: &mut Graph) {
+        let player = graph.linear_iter().find_map(|node| node.try_get_script::<Self>());
+        player.map(|player| *player.parts).inspect(|parts| parts.hide(graph));
+    }
+
     pub(super) fn draw(&mut self, step: &mut Step) {
         let (graph, parts, fade, state) =
             (&mut *step.graph, *self.parts, self.fade(), &mut self.state);
