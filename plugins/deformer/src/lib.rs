@@ -5,6 +5,8 @@ mod footprint;
 mod lists;
 mod patch;
 mod press;
+mod set;
+mod shades;
 mod skin;
 mod strength;
 mod subdivide;

@@ -9,8 +9,10 @@ const MOST_FACES: usize = 256;
 #[derive(Clone, Debug)]
 pub(crate) struct Patch {
     pub faces: Range<usize>,
-    /// Sorted. Those on its border are in other patches too.
-    pub points: Vec<u32>,
+    /// The points that no earlier patch has. A push moves each point through its owner, so only once.
+    pub own: Range<usize>,
+    /// Its other points, sorted.
+    borrowed: Vec<u32>,
     /// The lowest and highest corners of a box round it as it is now.
     pub bounds: [Vec3A; 2],
     /// The furthest that any of its points is from where it began.
@@ -20,51 +22,80 @@ pub(crate) struct Patch {
 }
 
 impl Patch {
-    /// Orders `faces` so that each patch is a run of them. `corners` gives a face's points.
-    pub fn divide<T>(
-        faces: &mut [T],
-        corners: impl Fn(&T) -> [u32; 3],
-        places: &[Vec3A],
-    ) -> Vec<Self> {
-        let middle = |face: &T| corners(face).map(|point| places[point as usize]).iter().sum();
-        let (mut patches, mut pending) = (Vec::new(), Vec::new());
+    /// Orders `faces` so that each patch is a run of them, and returns the runs.
+    pub fn divide(
+        faces: &mut [[u32; 3]],
+        middle: impl Fn(&[u32; 3]) -> Vec3A,
+    ) -> Vec<Range<usize>> {
+        let (mut runs, mut pending) = (Vec::new(), Vec::new());
         pending.extend(Some(0..faces.len()).filter(|all| !all.is_empty()));
         while let Some(range) = pending.pop() {
             let run = &mut faces[range.clone()];
-            if run.len() > MOST_FACES {
-                let [low, high] = enclose(run.iter().map(middle));
-                let (axis, half) = ((high - low).max_position(), run.len() / 2);
-                run.select_nth_unstable_by(half, |a, b| {
-                    middle(a)[axis].total_cmp(&middle(b)[axis])
-                });
-                pending.extend([range.start + half..range.end, range.start..range.start + half]);
+            if run.len() <= MOST_FACES {
+                // Back to the order of their vertices, which are then written in runs.
+                run.sort_unstable();
+                runs.push(range);
                 continue;
             }
-            let mut points: Vec<_> = run.iter().flat_map(&corners).collect();
-            points.sort_unstable();
-            points.dedup();
-            points.shrink_to_fit();
-            let bounds = enclose(points.iter().map(|&point| places[point as usize]));
-            patches.push(Self { faces: range, points, bounds, deepest: 0.0, is_changed: false });
+            let [low, high] = enclose(run.iter().map(&middle));
+            let (axis, half) = ((high - low).max_position(), run.len() / 2);
+            run.select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
+            pending.extend([range.start + half..range.end, range.start..range.start + half]);
         }
-        patches
+        runs
     }
 
-    pub fn is_within(&self, reach: f32, of: Vec3A) -> bool {
-        of.max(self.bounds[0]).min(self.bounds[1]).distance_squared(of) <= reach * reach
+    /// One for each run of `faces`, whose points must be numbered in the order of their first use.
+    pub fn all(runs: Vec<Range<usize>>, faces: &[[u32; 3]], places: &[Vec3A]) -> Vec<Self> {
+        let mut owned = 0;
+        let patches = runs.into_iter().map(|run| {
+            let mut borrowed = faces[run.clone()].as_flattened().to_vec();
+            borrowed.sort_unstable();
+            borrowed.dedup();
+            let bounds = enclose(borrowed.iter().map(|&point| places[point as usize]));
+            let count = borrowed.len();
+            borrowed.retain(|&point| (point as usize) < owned);
+            borrowed.shrink_to_fit();
+            let own = owned..owned + count - borrowed.len();
+            owned = own.end;
+            Self { faces: run, own, borrowed, bounds, deepest: 0.0, is_changed: false }
+        });
+        patches.collect()
+    }
+
+    /// In ascending order.
+    #[inline]
+    pub fn points(&self) -> impl Iterator<Item = usize> {
+        self.borrowed.iter().map(|&point| point as usize).chain(self.own.clone())
+    }
+
+    /// The place of one of its points in that order.
+    pub fn index_of(&self, point: u32) -> u32 {
+        let before = self.borrowed.partition_point(|&other| other < point);
+        (before + (point as usize).saturating_sub(self.own.start)) as u32
     }
 
     /// Call it after moving any of its points.
     pub fn refit(&mut self, rest: &[Vec3A], now: &[Vec3A]) {
-        let points = self.points.iter().map(|&point| point as usize);
-        self.bounds = enclose(points.clone().map(|point| now[point]));
-        let squares = points.map(|point| now[point].distance_squared(rest[point]));
-        self.deepest = squares.fold(0.0, f32::max).sqrt();
-        self.is_changed = true;
+        let take = |(low, high, square): (Vec3A, Vec3A, Vec3A), (&now, &rest): (&Vec3A, &Vec3A)| {
+            (low.min(now), high.max(now), square.max((now - rest).dot_into_vec(now - rest)))
+        };
+        let own = now[self.own.clone()].iter().zip(&rest[self.own.clone()]);
+        let borrowed =
+            self.borrowed.iter().map(|&point| (&now[point as usize], &rest[point as usize]));
+        let (low, high, square) =
+            borrowed.fold(own.fold((Vec3A::MAX, Vec3A::MIN, Vec3A::ZERO), take), take);
+        (self.bounds, self.deepest, self.is_changed) = ([low, high], square.x.sqrt(), true);
     }
 }
 
 /// The lowest and highest corners of a box round `places`.
 pub(crate) fn enclose(places: impl Iterator<Item = Vec3A>) -> [Vec3A; 2] {
     places.fold([Vec3A::MAX, Vec3A::MIN], |[low, high], place| [low.min(place), high.max(place)])
+}
+
+/// The square of the distance from a box to `place`.
+#[inline]
+pub(crate) fn gap_squared([low, high]: [Vec3A; 2], place: Vec3A) -> f32 {
+    place.max(low).min(high).distance_squared(place)
 }

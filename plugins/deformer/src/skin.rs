@@ -1,13 +1,13 @@
 //! The shape that is dented, in metres and in its body's frame.
 //!
-//! Vertices at one position are one *point*, so seams never open. The vertices of a point that
-//! have one normal are one *shade*, so smooth stays smooth and hard stays hard.
+//! Vertices at one position are one *point*, so seams never open.
 
 use crate::{
-    lists::Lists,
-    patch::{Patch, enclose},
+    patch::{Patch, enclose, gap_squared},
+    set::Set,
+    shades::Shades,
 };
-use glam::{Quat, Vec3A};
+use glam::Vec3A;
 use nalgebra::{UnitQuaternion, Vector3};
 use std::collections::HashMap;
 
@@ -18,6 +18,8 @@ const SAME_NORMAL: f32 = 0.02;
 /// The most that one push travels, as a share of its radius. The falloff's steepest slope is 1.54,
 /// so up to 0.65 no two points can pass each other.
 const LONGEST_PUSH: f32 = 0.5;
+/// Patches in a region. A dent looks at every region, and only into those that it reaches.
+const REGION: usize = 32;
 
 /// How one vertex differs from its undented self.
 #[derive(Clone, Copy, Debug)]
@@ -30,29 +32,6 @@ pub struct Change {
     pub turn: UnitQuaternion<f32>,
 }
 
-/// A list of points, each at most once.
-#[derive(Clone, Debug, Default)]
-struct Set {
-    has: Vec<bool>,
-    points: Vec<u32>,
-}
-
-impl Set {
-    #[inline]
-    fn insert(&mut self, point: u32) -> bool {
-        let is_new = !self.has[point as usize];
-        if is_new {
-            self.has[point as usize] = true;
-            self.points.push(point);
-        }
-        is_new
-    }
-
-    fn clear(&mut self) {
-        self.points.drain(..).for_each(|point| self.has[point as usize] = false);
-    }
-}
-
 /// A triangle mesh that can be dented and repaired.
 #[derive(Clone, Debug, Default)]
 pub struct Skin {
@@ -61,16 +40,11 @@ pub struct Skin {
     /// The points of each.
     faces: Vec<[u32; 3]>,
     patches: Vec<Patch>,
-    point_shades: Lists,
-    /// The far edge of each face that a shade is on, anticlockwise.
-    shade_fans: Lists<[u32; 2]>,
-    shade_vertices: Lists,
-    /// The way that each shade's faces looked at rest.
-    shade_facing: Vec<Vec3A>,
+    /// For each run of [`REGION`] patches, a box round every place where they have been.
+    regions: Vec<[Vec3A; 2]>,
+    shades: Shades,
     /// The points that have moved since they were last shown.
     moved: Set,
-    /// The points that the present push has dealt with.
-    pushed: Set,
 }
 
 impl Skin {
@@ -100,31 +74,25 @@ impl Skin {
             .filter(|corners| corners.iter().all(is_sound))
             .map(|corners| corners.map(|vertex| vertex_shade[vertex as usize]))
             .collect();
-        let corners = |shades: &[u32; 3]| shades.map(|shade| shade_point[shade as usize]);
-        let patches = Patch::divide(&mut face_shades, corners, &rest);
-        rest.shrink_to_fit();
-        let set = Set { has: vec![false; rest.len()], points: Vec::new() };
-        let uses = face_shades.iter().flat_map(|shades| {
-            let [a, b, c] = corners(shades);
-            [(shades[0], [b, c]), (shades[1], [c, a]), (shades[2], [a, b])]
+        let point_of = |shade: u32| shade_point[shade as usize];
+        let runs = Patch::divide(&mut face_shades, |shades| {
+            shades.iter().map(|&shade| rest[point_of(shade) as usize]).sum()
         });
-        let mut skin = Self {
-            faces: face_shades.iter().map(corners).collect(),
+        let uses = face_shades.as_flattened().iter().map(|&shade| point_of(shade));
+        let (rest, numbers) = in_order_of_use(&rest, uses);
+        shade_point.iter_mut().for_each(|point| *point = numbers[*point as usize]);
+        let corners = |shades: &[u32; 3]| shades.map(|shade| shade_point[shade as usize]);
+        let faces: Vec<_> = face_shades.iter().map(corners).collect();
+        let patches = Patch::all(runs, &faces, &rest);
+        Self {
+            regions: patches.chunks(REGION).map(bounds_of).collect(),
             patches,
-            point_shades: Lists::new(rest.len(), shade_point.iter().copied().zip(0..)),
-            shade_fans: Lists::new(shade_point.len(), uses),
-            shade_vertices: Lists::new(shade_point.len(), vertex_shade.iter().copied().zip(0..)),
-            shade_facing: Vec::new(),
-            moved: set.clone(),
-            pushed: set,
+            faces,
+            shades: Shades::new(&rest, &shade_point, &vertex_shade, &face_shades),
+            moved: Set::new(rest.len()),
             now: rest.clone(),
             rest,
-        };
-        let facing = |(shade, &point): (u32, &u32)| {
-            facing(&skin.now, point, skin.shade_fans.of(shade)).normalize_or_zero()
-        };
-        skin.shade_facing = (0..).zip(&shade_point).map(facing).collect();
-        skin
+        }
     }
 
     /// Metres from its first shape, at the deepest.
@@ -134,27 +102,29 @@ impl Skin {
 
     /// The lowest and highest corners of a box round it.
     pub fn bounds(&self) -> [Vector3<f32>; 2] {
-        enclose(self.patches.iter().flat_map(|patch| patch.bounds)).map(Into::into)
+        bounds_of(&self.patches).map(Into::into)
     }
 
     /// The position and offset of the point that is nearest to `place`, or that was before any dent.
     pub fn nearest(&self, place: &Vector3<f32>, reach: f32) -> Option<[Vector3<f32>; 2]> {
         let (place, mut best, mut least) = (Vec3A::from(*place), None, reach * reach);
-        // Those that hold the place come first, and rule out most of the rest.
+        // Those that may have held the place come first, and rule out most of the rest.
         for is_first in [true, false] {
-            for patch in &self.patches {
-                if patch.is_within(0.0, place) != is_first
-                    || !patch.is_within(least.sqrt() + patch.deepest, place)
-                {
+            let regions = self.patches.chunks(REGION).zip(&self.regions);
+            let near = regions.filter(|(_, region)| gap_squared(**region, place) <= reach * reach);
+            for patch in near.flat_map(|(patches, _)| patches) {
+                let gap = gap_squared(patch.bounds, place);
+                let is_about = gap <= patch.deepest * patch.deepest;
+                if is_about != is_first || gap > (least.sqrt() + patch.deepest).powi(2) {
                     continue;
                 }
-                for point in patch.points.iter().map(|&point| point as usize) {
+                patch.points().for_each(|point| {
                     let [now, rest] =
                         [&self.now, &self.rest].map(|all| all[point].distance_squared(place));
-                    if now.min(rest) < least {
+                    if now < least || rest < least {
                         (best, least) = (Some(point), now.min(rest));
                     }
-                }
+                });
             }
         }
         best.map(|point| [self.now[point], self.now[point] - self.rest[point]].map(Into::into))
@@ -180,79 +150,67 @@ impl Skin {
     }
 
     fn nudge(&mut self, centre: Vec3A, travel: Vec3A, radius: f32, max_depth: f32) {
-        let per_square = (radius * radius).recip();
-        for patch in self.patches.iter_mut().filter(|patch| patch.is_within(radius, centre)) {
-            let mut is_touched = false;
-            for &point in &patch.points {
-                let now = &mut self.now[point as usize];
-                let nearness = 1.0 - now.distance_squared(centre) * per_square;
-                if nearness > 0.0 && self.pushed.insert(point) {
-                    let rest = self.rest[point as usize];
-                    *now += travel * (nearness * nearness);
-                    if now.distance_squared(rest) > max_depth * max_depth {
-                        *now = rest + (*now - rest).clamp_length_max(max_depth);
+        let square = radius * radius;
+        let is_reached = |bounds| gap_squared(bounds, centre) <= square;
+        let regions = self.patches.chunks_mut(REGION).zip(&mut self.regions);
+        for (patches, region) in regions.filter(|(_, region)| is_reached(**region)) {
+            for patch in patches.iter_mut().filter(|patch| is_reached(patch.bounds)) {
+                let own = patch.own.clone();
+                let places = self.now[own.clone()].iter_mut().zip(&self.rest[own.clone()]);
+                for (point, (now, &rest)) in own.zip(places) {
+                    let nearness = 1.0 - now.distance_squared(centre) * square.recip();
+                    if nearness > 0.0 {
+                        *now += travel * (nearness * nearness);
+                        if now.distance_squared(rest) > max_depth * max_depth {
+                            *now = rest + (*now - rest).clamp_length_max(max_depth);
+                        }
+                        self.moved.insert(point as u32);
                     }
-                    self.moved.insert(point);
                 }
-                is_touched |= self.pushed.has[point as usize];
-            }
-            if is_touched {
-                patch.refit(&self.rest, &self.now);
+                if patch.points().any(|point| self.moved.flags()[point]) {
+                    patch.refit(&self.rest, &self.now);
+                    *region = enclose(region.iter().copied().chain(patch.bounds));
+                }
             }
         }
-        self.pushed.clear();
     }
 
     /// Shrinks every dent to `share` of itself.
     pub fn relax(&mut self, share: f32) {
         for patch in self.patches.iter_mut().filter(|patch| patch.deepest > 0.0) {
-            for &point in &patch.points {
-                let (now, rest) = (&mut self.now[point as usize], self.rest[point as usize]);
-                if *now != rest && self.pushed.insert(point) {
+            for point in patch.own.clone() {
+                let (now, rest) = (&mut self.now[point], self.rest[point]);
+                if *now != rest {
                     *now = rest + (*now - rest) * share;
-                    self.moved.insert(point);
+                    self.moved.insert(point as u32);
                 }
             }
             patch.refit(&self.rest, &self.now);
         }
-        self.pushed.clear();
     }
 
     /// Puts back dents that were saved, given how far each vertex had moved.
     pub fn restore(&mut self, offset: impl Fn(u32) -> Vector3<f32>) {
         for (point, (now, rest)) in (0..).zip(self.now.iter_mut().zip(&self.rest)) {
-            let offset = offset(self.shade_vertices.of(self.point_shades.of(point)[0])[0]);
+            let offset = offset(self.shades.vertex_of(point));
             if offset.norm() > 0.0 && offset.norm().is_finite() {
                 *now = rest + Vec3A::from(offset);
                 self.moved.insert(point);
             }
         }
         self.patches.iter_mut().for_each(|patch| patch.refit(&self.rest, &self.now));
+        for (patches, region) in self.patches.chunks(REGION).zip(&mut self.regions) {
+            *region = enclose(region.iter().copied().chain(bounds_of(patches)));
+        }
     }
 
     /// Gives each vertex that has moved or turned since the last call.
     pub fn take_changes(&mut self, mut show: impl FnMut(Change)) {
-        // The neighbours of what has moved join the list as it is worked through.
-        let (moved_count, mut index) = (self.moved.points.len(), 0);
-        while let Some(&point) = self.moved.points.get(index) {
-            let offset = (self.now[point as usize] - self.rest[point as usize]).into();
-            for &shade in self.point_shades.of(point) {
-                let fan = self.shade_fans.of(shade);
-                if index < moved_count {
-                    fan.as_flattened()
-                        .iter()
-                        .for_each(|&neighbour| _ = self.moved.insert(neighbour));
-                }
-                let turn =
-                    turn_between(self.shade_facing[shade as usize], facing(&self.now, point, fan));
-                let turn = UnitQuaternion::new_unchecked(turn.into());
-                self.shade_vertices
-                    .of(shade)
-                    .iter()
-                    .for_each(|&vertex| show(Change { vertex, offset, turn }));
-            }
-            index += 1;
-        }
+        let (now, rest) = (&self.now[..], &self.rest[..]);
+        self.shades.turn(now, &mut self.moved, |point, vertex, turn| {
+            let offset = (now[point as usize] - rest[point as usize]).into();
+            show(Change { vertex, offset, turn: UnitQuaternion::new_unchecked(turn.into()) });
+        });
         self.moved.clear();
     }
 
@@ -263,14 +221,14 @@ impl Skin {
 
     /// The positions of a patch's points.
     pub fn patch_points(&self, patch: usize) -> impl Iterator<Item = Vector3<f32>> {
-        self.patches[patch].points.iter().map(|&point| self.now[point as usize].into())
+        self.patches[patch].points().map(|point| self.now[point].into())
     }
 
     /// A patch's triangles, as indices into its points.
     pub fn patch_triangles(&self, patch: usize) -> impl Iterator<Item = [u32; 3]> {
-        let Patch { faces, points, .. } = &self.patches[patch];
-        let index = |point| points.partition_point(|&other| other < point) as u32;
-        self.faces[faces.clone()].iter().map(move |corners| corners.map(index))
+        let patch = &self.patches[patch];
+        let faces = self.faces[patch.faces.clone()].iter();
+        faces.map(|corners| corners.map(|point| patch.index_of(point)))
     }
 
     /// Whether a patch has moved since this was last asked.
@@ -279,22 +237,15 @@ impl Skin {
     }
 }
 
-/// The sum of the normals of the faces round a point, each as long as twice its area.
-#[inline]
-fn facing(places: &[Vec3A], point: u32, fan: &[[u32; 2]]) -> Vec3A {
-    let hub = places[point as usize];
-    fan.iter().map(|&[b, c]| (places[b as usize] - hub).cross(places[c as usize] - hub)).sum()
+/// `places` in the order of their first use, with the unused ones last, and the new index of each.
+fn in_order_of_use(places: &[Vec3A], uses: impl Iterator<Item = u32>) -> (Vec<Vec3A>, Vec<u32>) {
+    let mut order = Set::new(places.len());
+    uses.chain(0..places.len() as u32).for_each(|point| order.insert(point));
+    let mut numbers = vec![0; places.len()];
+    order.points().iter().zip(0..).for_each(|(&point, number)| numbers[point as usize] = number);
+    (order.points().iter().map(|&point| places[point as usize]).collect(), numbers)
 }
 
-/// The shortest turn from a unit vector to any other. None at all where either has no direction.
-#[inline]
-fn turn_between(from: Vec3A, to: Vec3A) -> Quat {
-    let (square, axis) = (to.length_squared(), from.cross(to));
-    if axis.length_squared() > 1e-12 * square {
-        axis.extend(square.sqrt() + from.dot(to))
-            .try_normalize()
-            .map_or(Quat::IDENTITY, Quat::from_vec4)
-    } else {
-        Quat::IDENTITY
-    }
+fn bounds_of(patches: &[Patch]) -> [Vec3A; 2] {
+    enclose(patches.iter().flat_map(|patch| patch.bounds))
 }

@@ -4,6 +4,7 @@ mod deformer;
 mod hull;
 mod parts;
 mod surfaces;
+mod writing;
 
 pub use deformer::{Deformer, Material};
 

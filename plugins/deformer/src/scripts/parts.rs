@@ -63,7 +63,9 @@ pub(super) fn check(graph: &Graph, node: Handle<Node>) -> Result<(), String> {
         for surface in mesh.surfaces() {
             let data = surface.data_ref().data_ref();
             let vertices = data.as_loaded_ref().map(|data| &data.vertex_buffer);
-            let vertices = vertices.filter(|all| all.has_attribute(VertexAttributeUsage::Position));
+            let vertices = vertices.filter(|all| {
+                all.attribute_view::<[f32; 3]>(VertexAttributeUsage::Position).is_some()
+            });
             count += vertices
                 .ok_or(format!("a surface of '{name}' has no shape. Assign it again."))?
                 .vertex_count();

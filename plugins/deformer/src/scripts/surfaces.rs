@@ -1,22 +1,22 @@
 //! An instance's own copies of its meshes, kept in step with the skin.
 
-use crate::{Change, Finer, Skin, patch::enclose, subdivide};
+use super::writing::Placing;
+use crate::{Change, Finer, Skin, subdivide};
 use fulcrum_protocol::prelude::*;
 use fyrox::{
-    core::algebra::{Matrix3, Matrix4},
+    core::algebra::Matrix4,
     core::math::TriangleDefinition,
     material::MaterialResource,
     scene::mesh::{
         BatchingMode, Mesh,
         buffer::{
             TriangleBuffer, VertexAttributeDataType, VertexAttributeUsage as Usage, VertexBuffer,
-            VertexReadTrait, VertexWriteTrait,
+            VertexReadTrait,
         },
         surface::{Surface, SurfaceBuilder, SurfaceData, SurfaceResource},
         vertex::SimpleVertex,
     },
 };
-use glam::{Mat3A, Quat, Vec3A};
 
 /// The most vertices that subdivision adds to one deformer's meshes.
 const VERTEX_BUDGET: usize = 20_000;
@@ -27,9 +27,9 @@ struct Sheet {
     data: SurfaceResource,
     /// The skin's index for its first vertex.
     first: u32,
-    /// From the mesh's space to the body's frame, and back.
+    /// From the mesh's space to the body's frame.
     to_frame: Matrix4<f32>,
-    to_mesh: Matrix4<f32>,
+    placing: Placing,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -87,7 +87,6 @@ impl Surfaces {
         for &handle in meshes {
             let Ok(mesh) = graph.try_get_mut_of_type::<Mesh>(handle) else { continue };
             let to_frame = frame.inverse().to_homogeneous() * mesh.global_transform();
-            let to_mesh = to_frame.try_inverse().unwrap_or_default();
             let copies = mesh.surfaces().iter().map(|surface| {
                 let shared = surface.data_ref().data_ref();
                 let triangles: Vec<_> =
@@ -102,7 +101,7 @@ impl Surfaces {
                     data: data.clone(),
                     first: 0,
                     to_frame,
-                    to_mesh,
+                    placing: Placing::new(to_frame),
                 });
                 corners = vec![bare_surface(2, [].into_iter(), surface.material())];
                 SurfaceBuilder::new(data).with_material(surface.material().clone()).build()
@@ -134,8 +133,8 @@ impl Surfaces {
             let places = positions(&rest[index], &sheet.to_frame);
             let dented = positions(&data.vertex_buffer, &sheet.to_frame);
             offsets.extend(dented.iter().zip(&places).map(|(dented, place)| dented - place));
-            let turn = linear(&sheet.to_mesh).transpose();
-            let normal = |vertex| (turn * read(&rest[index], vertex, Usage::Normal)).normalize();
+            let normal =
+                |vertex| sheet.placing.normal_in_frame(read(&rest[index], vertex, Usage::Normal));
             vertices
                 .extend(places.iter().enumerate().map(|(vertex, place)| [*place, normal(vertex)]));
         }
@@ -150,10 +149,11 @@ impl Surfaces {
         skin.take_changes(|change| self.changes.push(change));
         for (sheet, rest) in self.sheets.iter().zip(rest) {
             let own = sheet.first..sheet.first + rest.vertex_count();
-            let mut changes =
-                self.changes.iter().filter(|change| own.contains(&change.vertex)).peekable();
-            if changes.peek().is_some() {
-                let bounds = write(sheet, rest, changes);
+            if self.changes.iter().any(|change| own.contains(&change.vertex)) {
+                let mut data = sheet.data.data_ref();
+                let bounds =
+                    sheet.placing.write(&mut data.vertex_buffer, rest, sheet.first, &self.changes);
+                drop(data);
                 grow_bounds(graph, sheet.mesh, bounds, &mut self.corners);
             }
         }
@@ -168,10 +168,6 @@ impl Surfaces {
             }
         }
     }
-}
-
-fn linear(matrix: &Matrix4<f32>) -> Matrix3<f32> {
-    matrix.fixed_view::<3, 3>(0, 0).into()
 }
 
 /// Adds the vertices that subdivision asks for, with every attribute half way between its parents'.
@@ -203,43 +199,6 @@ fn refine(data: &mut SurfaceData, Finer { halves, triangles }: Finer) {
     drop(vertices);
     data.geometry_buffer =
         TriangleBuffer::new(triangles.into_iter().map(TriangleDefinition).collect());
-}
-
-/// Returns the corners of a box round the vertices that it wrote.
-fn write<'a>(
-    sheet: &Sheet,
-    rest: &VertexBuffer,
-    changes: impl Iterator<Item = &'a Change>,
-) -> [Vector3<f32>; 2] {
-    let [to_frame, to_mesh] =
-        [sheet.to_frame, sheet.to_mesh].map(|matrix| Mat3A::from_mat4(matrix.into()));
-    let (normal_to_frame, normal_to_mesh) = (to_mesh.transpose(), to_frame.transpose());
-    let mut data = sheet.data.data_ref();
-    let mut vertices = data.vertex_buffer.modify();
-    let places = changes.filter_map(|&Change { vertex, offset, turn }| {
-        let (index, turn) = ((vertex - sheet.first) as usize, Quat::from(turn));
-        // What has not turned keeps its exact value.
-        let turned = |old: Vector3<f32>, there: &Mat3A, back: &Mat3A| {
-            if turn == Quat::IDENTITY {
-                return old;
-            }
-            (*back * (turn * (*there * Vec3A::from(old)))).normalize_or(old.into()).into()
-        };
-        let (old, mut new) = (rest.get(index)?, vertices.get_mut(index)?);
-        let place =
-            Vec3A::from(old.read_3_f32(Usage::Position).ok()?) + to_mesh * Vec3A::from(offset);
-        new.write_3_f32(Usage::Position, place.into()).ok()?;
-        if let Ok(normal) = old.read_3_f32(Usage::Normal) {
-            new.write_3_f32(Usage::Normal, turned(normal, &normal_to_frame, &normal_to_mesh))
-                .ok()?;
-        }
-        if let Ok(tangent) = old.read_4_f32(Usage::Tangent) {
-            let along = turned(tangent.xyz(), &to_frame, &to_mesh);
-            new.write_4_f32(Usage::Tangent, along.push(tangent.w)).ok()?;
-        }
-        Some(place)
-    });
-    enclose(places).map(Into::into)
 }
 
 /// The engine finds a mesh's bounds only by scanning it, so it is shown two corners in its place.
