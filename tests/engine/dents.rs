@@ -45,6 +45,21 @@ fn depth_follows_the_energy_and_the_material_at_every_rate() {
 }
 
 #[test]
+fn a_short_drop_dents_by_its_height_wherever_in_a_step_it_lands() {
+    for (mass, height) in [(90.0, 0.01), (90.0, 0.02), (40.0, 0.03), (20.0, 0.05)] {
+        let wanted = depth_for(mass * GRAVITY * height, SHEET_METAL);
+        for rate in RATES {
+            let keys = format!(
+                "box = [0.6, 0.6, 0.6], body = 'dynamic', mass = {mass}, position = [0, {}, 1]",
+                2.3 + height
+            );
+            let trace = block(rate, "").spawn("crate", keys).run(1.0, &["block.deepest"]);
+            assert_near(trace.number(1.0, "block.deepest"), wanted, 0.05 * wanted);
+        }
+    }
+}
+
+#[test]
 fn a_light_touch_leaves_no_mark_and_a_huge_blow_stops_at_max_depth() {
     assert_eq!(
         shoot(block(90, ""), 5.0, 0.7).run(1.0, &["block.deepest"]).number(1.0, "block.deepest"),

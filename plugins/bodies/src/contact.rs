@@ -19,6 +19,9 @@ use fyrox::{
     scene::{graph::Graph, node::Node, rigidbody::RigidBody},
 };
 
+/// Metres a second. Anything slower is settling or following a surface, and not landing on it.
+const LANDING: f32 = 0.25;
+
 /// All that one other body did to a body in a step.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -100,12 +103,14 @@ fn measure(
     // What went into a bounce was not taken up.
     let bounce = ((ours[1] - theirs[1]).max(0.0) / before.max(1e-6)).min(1.0);
     let gravity = graph.physics.gravity.dot(&direction);
-    // A long step lets a body fall too far in. It is lifted out again, unless the surface gives way.
+    // The step began with a falling body too far in, or still short. What counts is its energy at the touch.
     let upper = if gravity > 0.0 { other } else { body };
-    let overshoot = match mass(graph, body).and(mass(graph, upper)) {
-        Some(mass) => mass * gravity.abs() * overlap.max(0.0),
-        None => 0.0,
-    };
+    let has_landed = before > LANDING && after < 0.1 * before;
+    // In Rapier, a falling body is half a substep further on than its speed accounts for.
+    let substep =
+        launch.seconds / graph.physics.integration_parameters.num_solver_iterations as f32;
+    let fallen_in = if has_landed { overlap - before * substep / 2.0 } else { overlap.max(0.0) };
+    let overshoot = mass(graph, upper).unwrap_or(0.0) * gravity.abs() * fallen_in;
     let joules = (stopping * (before + after) / 2.0 * (1.0 - bounce) - overshoot).max(0.0);
     let is_asleep = [other, body]
         .into_iter()
