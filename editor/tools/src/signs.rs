@@ -14,12 +14,14 @@ use std::collections::HashMap;
 
 /// The words on a sign, and its size.
 type Lettering = ([String; 2], Vector2<f32>);
+/// A sign, and the open scene that it is in.
+type Place = (Handle<Scene>, Handle<Node>);
 
 #[derive(Default)]
 pub struct Signs {
     devices: Devices,
-    /// For each sign in each open scene, the node that shows it.
-    faces: HashMap<(Handle<Scene>, Handle<Node>), (Handle<Node>, Lettering)>,
+    /// For each sign, the node that shows it.
+    faces: HashMap<Place, (Handle<Node>, Lettering)>,
 }
 
 impl Signs {
