@@ -18,12 +18,12 @@ def start(display, launch, *arguments):
     return game
 
 
-def click(display, game, label, right=0):
+def click(display, game, label, right=0, frames_after=2):
     x, y = game.row(label)[2]
     pages = len(game.pages)
     display.xdotool("mousemove", "--window", game.window, round(x + right), round(y), "click", 1)
     game.wait(lambda: len(game.pages) > pages, label)
-    game.settle(2)
+    game.settle(frames_after)
 
 
 def test_a_mouse_changes_settings_and_a_key_and_they_are_there_next_time(display, launch, tmp_path):
@@ -44,8 +44,10 @@ def test_a_mouse_changes_settings_and_a_key_and_they_are_there_next_time(display
     click(display, game, "Full screen")
     game.wait(lambda: "1280x720" in display.xdotool("getwindowgeometry", game.window), "a window")
     game.settle()
-    for label in ("Back", "Keys and buttons", "Fly"):
+    for label in ("Back", "Keys and buttons"):
         click(display, game, label)
+    # A rebinding gives up after 6 s, which a slow machine can spend on two frames.
+    click(display, game, "Fly", frames_after=0)
     display.xdotool("key", "space")
     game.shows("Keys and buttons")
     display.screenshot("menu-bindings", game.window)
