@@ -92,6 +92,12 @@ def test_a_controller_opens_the_door_and_moves_nothing_while_it_is_lost(runtime)
     runtime.display.screenshot("vr-door-open")
 
 
+def press_pause(runtime, game):
+    for runtime.right.b in (True, False):
+        runtime.send()
+        game.settle(2)
+
+
 def test_the_hands_are_put_away_while_the_game_is_paused(runtime):
     game = play(runtime, "workshop", *traced("menu"))
     _, compositor = uncover_compositor(runtime)
@@ -107,17 +113,12 @@ def test_the_hands_are_put_away_while_the_game_is_paused(runtime):
     def differing(one, other):
         return sum(math.dist(a, b) > 40 for a, b in zip(one.getdata(), other.getdata(), strict=True))
 
-    def press_pause():
-        for runtime.right.b in (True, False):
-            runtime.send()
-            game.settle(2)
-
     bare = view_with_hands_at(0.5, "vr-no-hand")
     assert differing(bare, view_with_hands_at(1.32, "vr-hand")) > 500
-    press_pause()
+    press_pause(runtime, game)
     game.shows("Paused")
     assert differing(bare, view_with_hands_at(0.5, "vr-paused")) < 50
-    press_pause()
+    press_pause(runtime, game)
     game.shows(None)
     assert differing(bare, view_with_hands_at(1.32, "vr-hand-again")) > 500
 
@@ -238,9 +239,7 @@ def test_the_menus_hang_in_the_world_and_a_controller_works_them_from_launch_to_
     game.settle(8)
     runtime.display.screenshot("vr-yard", compositor)
 
-    for runtime.right.b in (True, False):
-        runtime.send()
-        game.settle(2)
+    press_pause(runtime, game)
     assert "Unbolt" in game.shows("Paused")["note"]
     point_at(runtime, game, "Quit")
     runtime.right.trigger = 1

@@ -52,10 +52,11 @@ impl EditorPlugin for Signs {
         let new = level.nodes().find_map(|node| {
             let sign = node.try_get_script::<Sign>();
             let sign = sign.filter(|_| !self.faces.contains_key(&(scene, node.handle())))?;
-            Some((node.handle(), Self::lettering(&self.devices, node)?, sign.face(&self.devices)?))
+            let lettering = Self::lettering(&self.devices, node)?;
+            Some((node.handle(), sign.face(&lettering.0)?, lettering))
         });
         let graph = &mut editor.engine.scenes[scene].graph;
-        if let Some((sign, lettering, surface)) = new {
+        if let Some((sign, surface, lettering)) = new {
             let face = MeshBuilder::new(BaseBuilder::new().with_cast_shadows(false));
             let face = face.with_surfaces(vec![surface]).build(graph).to_base();
             // Anywhere else, it would be selected or would take the clicks that are meant for a gizmo.

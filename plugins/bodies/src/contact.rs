@@ -65,8 +65,7 @@ impl Contacts {
             return Vec::new();
         };
         // A reported impulse has the last substep of the step before in it too, unless a shape is new.
-        let substeps = graph.physics.integration_parameters.num_solver_iterations as f32;
-        let lasting = launch.seconds / (launch.seconds + launch.seconds_before / substeps);
+        let lasting = launch.seconds / (launch.seconds + launch.seconds_before / launch.substeps);
         let share = |collider| if rebuilt.contains(&collider) { 1.0 } else { lasting };
         let (meetings, frame) = (self.manifolds.read(graph, body, share), pose(graph, body));
         let inward = |meeting: &Meeting| {
@@ -107,8 +106,7 @@ fn measure(
     let upper = if gravity > 0.0 { other } else { body };
     let has_landed = before > LANDING && after < 0.1 * before;
     // In Rapier, a falling body is half a substep further on than its speed accounts for.
-    let substep =
-        launch.seconds / graph.physics.integration_parameters.num_solver_iterations as f32;
+    let substep = launch.seconds / launch.substeps;
     let fallen_in = if has_landed { overlap - before * substep / 2.0 } else { overlap.max(0.0) };
     let overshoot = mass(graph, upper).unwrap_or(0.0) * gravity.abs() * fallen_in;
     let joules = (stopping * (before + after) / 2.0 * (1.0 - bounce) - overshoot).max(0.0);

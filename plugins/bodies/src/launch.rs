@@ -19,6 +19,8 @@ pub(crate) struct Launch {
     pub is_any_awake: bool,
     pub seconds: f32,
     pub seconds_before: f32,
+    /// How many parts Rapier solves a step in.
+    pub substeps: f32,
 }
 
 impl Launch {
@@ -30,6 +32,7 @@ impl Launch {
             .dt
             .filter(|&seconds| seconds > 0.0)
             .unwrap_or(tick);
+        self.substeps = graph.physics.integration_parameters.num_solver_iterations as f32;
         self.motions.clear();
         self.is_any_awake = false;
         for body in bodies.filter_map(|body| graph.try_get_of_type::<RigidBody>(body).ok()) {

@@ -1,7 +1,7 @@
 //! Many short lists, packed end to end.
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Lists<T = u32> {
+pub(crate) struct Lists<T> {
     starts: Vec<u32>,
     items: Vec<T>,
 }

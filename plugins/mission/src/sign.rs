@@ -82,10 +82,9 @@ impl Sign {
             .map(|words| devices.describe(words))
     }
 
-    /// A board with those words on it, in its node's space. None if its size is out of range.
-    pub fn face(&self, devices: &Devices) -> Option<Surface> {
-        let picture =
-            self.is_sound().then(|| lettering::paint(&self.words(devices), *self.size))?;
+    /// A board with such words on it, in its node's space. None if its size is out of range.
+    pub fn face(&self, words: &[String; 2]) -> Option<Surface> {
+        let picture = self.is_sound().then(|| lettering::paint(words, *self.size))?;
         let mut material = Material::standard();
         material.bind("diffuseTexture", picture.clone());
         // So that it can be read in shade.
@@ -110,8 +109,8 @@ pub(crate) fn letter_nearest(graph: &mut Graph, input: &Input) {
         Some(((node.global_position() - eye).norm(), handle, words, sign))
     });
     let Some((_, node, words, sign)) = stale.min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
-    let Some(surface) = sign.face(&devices) else { return };
     drop(devices);
+    let Some(surface) = sign.face(&words) else { return };
     let face = graph[node]
         .children()
         .iter()

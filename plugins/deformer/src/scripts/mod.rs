@@ -3,8 +3,8 @@
 mod deformer;
 mod hull;
 mod parts;
+mod placing;
 mod surfaces;
-mod writing;
 
 pub use deformer::{Deformer, Material};
 

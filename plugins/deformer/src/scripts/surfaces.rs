@@ -1,17 +1,15 @@
 //! An instance's own copies of its meshes, kept in step with the skin.
 
-use super::writing::Placing;
+use super::placing::Placing;
 use crate::{Change, Finer, Skin, subdivide};
 use fulcrum_protocol::prelude::*;
 use fyrox::{
-    core::algebra::Matrix4,
     core::math::TriangleDefinition,
     material::MaterialResource,
     scene::mesh::{
         BatchingMode, Mesh,
         buffer::{
             TriangleBuffer, VertexAttributeDataType, VertexAttributeUsage as Usage, VertexBuffer,
-            VertexReadTrait,
         },
         surface::{Surface, SurfaceBuilder, SurfaceData, SurfaceResource},
         vertex::SimpleVertex,
@@ -27,8 +25,6 @@ struct Sheet {
     data: SurfaceResource,
     /// The skin's index for its first vertex.
     first: u32,
-    /// From the mesh's space to the body's frame.
-    to_frame: Matrix4<f32>,
     placing: Placing,
 }
 
@@ -38,16 +34,6 @@ pub(super) struct Surfaces {
     changes: Vec<Change>,
     /// Two vertices, at the corners of a mesh's bounds.
     corners: Vec<Surface>,
-}
-
-fn read(vertices: &VertexBuffer, index: usize, usage: Usage) -> Vector3<f32> {
-    vertices.get(index).and_then(|vertex| vertex.read_3_f32(usage).ok()).unwrap_or_default()
-}
-
-fn positions(vertices: &VertexBuffer, to_frame: &Matrix4<f32>) -> Vec<Vector3<f32>> {
-    let place =
-        |index| to_frame.transform_point(&read(vertices, index, Usage::Position).into()).coords;
-    (0..vertices.vertex_count() as usize).map(place).collect()
 }
 
 /// A surface that has positions alone.
@@ -86,23 +72,17 @@ impl Surfaces {
         let (mut sheets, mut shapes, mut corners) = (Vec::new(), Vec::new(), Vec::new());
         for &handle in meshes {
             let Ok(mesh) = graph.try_get_mut_of_type::<Mesh>(handle) else { continue };
-            let to_frame = frame.inverse().to_homogeneous() * mesh.global_transform();
+            let placing = Placing::new(frame.inverse().to_homogeneous() * mesh.global_transform());
             let copies = mesh.surfaces().iter().map(|surface| {
                 let shared = surface.data_ref().data_ref();
                 let triangles: Vec<_> =
                     shared.geometry_buffer.iter().map(|triangle| triangle.0).collect();
-                shapes.push((positions(&shared.vertex_buffer, &to_frame), triangles));
+                shapes.push((placing.places(&shared.vertex_buffer), triangles));
                 // A clone of the whole would share the original's buffer on the GPU.
                 let data =
                     SurfaceData::new(shared.vertex_buffer.clone(), TriangleBuffer::default());
                 let data = SurfaceResource::new_embedded(data);
-                sheets.push(Sheet {
-                    mesh: handle,
-                    data: data.clone(),
-                    first: 0,
-                    to_frame,
-                    placing: Placing::new(to_frame),
-                });
+                sheets.push(Sheet { mesh: handle, data: data.clone(), first: 0, placing });
                 corners = vec![bare_surface(2, [].into_iter(), surface.material())];
                 SurfaceBuilder::new(data).with_material(surface.material().clone()).build()
             });
@@ -130,13 +110,11 @@ impl Surfaces {
             if !is_saved {
                 rest.push(data.vertex_buffer.clone());
             }
-            let places = positions(&rest[index], &sheet.to_frame);
-            let dented = positions(&data.vertex_buffer, &sheet.to_frame);
+            let places = sheet.placing.places(&rest[index]);
+            let dented = sheet.placing.places(&data.vertex_buffer);
             offsets.extend(dented.iter().zip(&places).map(|(dented, place)| dented - place));
-            let normal =
-                |vertex| sheet.placing.normal_in_frame(read(&rest[index], vertex, Usage::Normal));
-            vertices
-                .extend(places.iter().enumerate().map(|(vertex, place)| [*place, normal(vertex)]));
+            let normals = sheet.placing.normals(&rest[index]);
+            vertices.extend(places.into_iter().zip(normals).map(|(place, normal)| [place, normal]));
         }
         let mut skin = Skin::new(&vertices, &triangles);
         skin.restore(|vertex| offsets[vertex as usize]);

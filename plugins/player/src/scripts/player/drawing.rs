@@ -15,7 +15,9 @@ impl Player {
     /// Call it on a paused scene, where they would hang in the air.
     pub fn put_away_parts(graph: &mut Graph) {
         let player = graph.linear_iter().find_map(|node| node.try_get_script::<Self>());
-        player.map(|player| *player.parts).inspect(|parts| parts.hide(graph));
+        if let Some(parts) = player.map(|player| *player.parts) {
+            parts.hide(graph);
+        }
     }
 
     pub(super) fn draw(&mut self, step: &mut Step) {

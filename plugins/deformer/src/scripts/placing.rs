@@ -1,4 +1,4 @@
-//! Writes the skin's changes, which are in the body's frame, into vertices in their mesh's own space.
+//! Reads a mesh's vertices into the body's frame, and writes the skin's changes back into them.
 
 use crate::Change;
 use fulcrum_protocol::prelude::*;
@@ -13,7 +13,7 @@ use glam::{Mat3A, Quat, Vec3A, Vec4};
 /// How a mesh lies in its body's frame.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Placing {
-    to_frame: Mat3A,
+    to_frame: Matrix4<f32>,
     to_mesh: Mat3A,
     /// Takes the axis of a turn to the mesh's space. None if the mesh is stretched more in one way
     /// than another, since a turn is then no turn there.
@@ -22,16 +22,24 @@ pub(super) struct Placing {
 
 impl Placing {
     pub fn new(to_frame: Matrix4<f32>) -> Self {
-        let to_frame = Mat3A::from_mat4(to_frame.into());
-        let to_mesh = to_frame.inverse();
+        let linear = Mat3A::from_mat4(to_frame.into());
+        let to_mesh = linear.inverse();
         // Its sign also turns an axis round in a mirror.
-        let rotation = to_mesh * to_frame.determinant().cbrt();
+        let rotation = to_mesh * linear.determinant().cbrt();
         let is_even = (rotation * rotation.transpose()).abs_diff_eq(Mat3A::IDENTITY, 1e-5);
         Self { to_frame, to_mesh, axis_to_mesh: is_even.then_some(rotation) }
     }
 
-    pub fn normal_in_frame(&self, normal: Vector3<f32>) -> Vector3<f32> {
-        (self.to_mesh.transpose() * Vec3A::from(normal)).normalize().into()
+    /// In the body's frame.
+    pub fn places(&self, vertices: &VertexBuffer) -> Vec<Vector3<f32>> {
+        let places = read_all(vertices, Usage::Position);
+        places.map(|place| self.to_frame.transform_point(&place.into()).coords).collect()
+    }
+
+    /// In the body's frame.
+    pub fn normals(&self, vertices: &VertexBuffer) -> impl Iterator<Item = Vector3<f32>> {
+        let normals = read_all(vertices, Usage::Normal);
+        normals.map(|normal| (self.to_mesh.transpose() * Vec3A::from(normal)).normalize().into())
     }
 
     /// Returns the corners of a box round what it wrote. `first` is the skin's index for vertex 0,
@@ -72,6 +80,7 @@ impl Placing {
         }
         let Self { to_frame, to_mesh, axis_to_mesh } = *self;
         let Some(axis_to_mesh) = axis_to_mesh else {
+            let to_frame = Mat3A::from_mat4(to_frame.into());
             return [
                 (to_frame.transpose() * (turn * (to_mesh.transpose() * normal)))
                     .normalize_or(normal),
@@ -90,6 +99,11 @@ impl Placing {
 #[inline]
 fn read<T: Copy + Default>(all: &Option<AttributeViewRef<T>>, index: usize) -> T {
     all.as_ref().and_then(|all| all.get(index)).copied().unwrap_or_default()
+}
+
+fn read_all(vertices: &VertexBuffer, usage: Usage) -> impl Iterator<Item = [f32; 3]> {
+    let all = vertices.attribute_view(usage);
+    (0..vertices.vertex_count() as usize).map(move |index| read(&all, index))
 }
 
 #[cfg(test)]
