@@ -41,6 +41,7 @@ fn first_settings() -> Settings {
     let quality = &mut settings.graphics.quality;
     (quality.use_ssao, quality.light_scatter_enabled, quality.use_parallax_mapping) =
         (false, false, false);
+    quality.hdr_settings.bloom_settings.use_bloom = false;
     let profiles = &mut settings.build.profiles;
     profiles.retain(|profile| profile.name == "Release");
     if let Some(desktop) = profiles.first_mut() {

@@ -1,7 +1,9 @@
 //! Prints where things are on the screen, so that a script can click them by name.
 
+use fulcrum_bodies::bounds;
 use fulcrum_protocol::{Outlined, Sketch, prelude::*};
 use fyrox::{
+    core::algebra::Matrix4,
     engine::{ApplicationLoopController, GraphicsContext},
     gui::text::Text,
 };
@@ -48,10 +50,18 @@ impl EditorPlugin for Trace {
             };
             for (handle, node) in graph.traverse_iter(open.scene_content_root) {
                 note(node.name().into(), node.global_position());
+                if let Some([low, high]) =
+                    bounds(graph, handle, &Matrix4::identity()).filter(|_| node.is_mesh())
+                {
+                    note(format!("{}.middle", node.name()), low.lerp(&high, 0.5));
+                }
                 let mut sketch = Sketch::default();
                 node.scripts()
                     .filter_map(Outlined::of)
                     .for_each(|outline| outline.sketch(graph, handle, &mut sketch));
+                for aim in sketch.aims {
+                    note(format!("{}.tip", node.name()), aim.tip.coords);
+                }
                 for dial in sketch.dials {
                     note(
                         format!("{}.{}", node.name(), dial.field),

@@ -1,7 +1,10 @@
 //! The `check` command.
 
+mod model;
+
 use fulcrum_check::{
-    Kind, Problem, Severity, check_assets, check_layout, check_scripts, lost_scripts,
+    Kind, Problem, Severity, check_assets, check_imports, check_layout, check_parts, check_scripts,
+    lost_scripts,
 };
 use fyrox::{
     core::futures::executor::block_on,
@@ -25,6 +28,7 @@ pub(crate) fn level_problems(
     [
         lost_scripts(&file, graph),
         check_assets(graph, root, resources),
+        check_parts(graph, root),
         check_layout(graph, root, Kind::of(path)),
     ]
     .concat()
@@ -36,7 +40,7 @@ fn problems(name: &Path) -> Result<Vec<Problem>, String> {
     if found.is_built_in() && name.extension().is_some() {
         return Err(format!("there is no file '{}' here.", name.display()));
     }
-    let path = found.path;
+    let (path, twins) = (found.path, assets.twins().to_vec());
     assets.install(&mut engine);
     crate::add_plugins(&mut engine, &Default::default());
     let mut level = fulcrum_assets::load_level(&engine, &path)
@@ -44,22 +48,32 @@ fn problems(name: &Path) -> Result<Vec<Problem>, String> {
     level.graph.update_hierarchical_data();
     let mut problems = level_problems(&engine, &path, &level);
     problems.extend(check_scripts(&level.graph, level.graph.get_root(), Kind::of(&path)));
+    problems.extend(check_imports(&level.graph, level.graph.get_root(), &twins));
     problems.sort_by_key(|problem| problem.severity);
     Ok(problems)
+}
+
+/// The lines to print about a file, and whether any is an error.
+fn report(file: &Path) -> Result<(Vec<String>, bool), String> {
+    if fulcrum_models::is_model(file) {
+        return Ok((model::describe(file)?, false));
+    }
+    let problems = problems(file)?;
+    let mut lines: Vec<_> = problems.iter().map(Problem::to_string).collect();
+    lines.extend(problems.is_empty().then(|| "no problems".into()));
+    Ok((lines, problems.iter().any(|problem| problem.severity == Severity::Error)))
 }
 
 pub(crate) fn run(files: &[PathBuf]) -> ExitCode {
     let mut worst = 0;
     for file in files {
-        worst = worst.max(match problems(file) {
-            Ok(problems) => {
-                let mut lines: Vec<_> = problems.iter().map(Problem::to_string).collect();
-                lines.extend(problems.is_empty().then(|| "no problems".into()));
+        worst = worst.max(match report(file) {
+            Ok((lines, has_error)) => {
                 // A reader may stop early, as `head` does.
                 let _ = lines
                     .iter()
                     .try_for_each(|line| writeln!(std::io::stdout(), "{}: {line}", file.display()));
-                problems.iter().any(|problem| problem.severity == Severity::Error).into()
+                has_error.into()
             }
             Err(cause) => {
                 eprintln!("fulcrum: {cause}");

@@ -29,6 +29,9 @@ pub(crate) struct Play {
     /// Print a probe, such as Door.value, after each frame, or with "menu", each page of the menus. It can be given several times
     #[arg(long, value_name = "PROBE")]
     pub trace: Vec<String>,
+    /// Show every wire and its live signal. For a level of your own, the pause menu does so too
+    #[arg(long)]
+    pub signals: bool,
     /// The editor's Play button names its level with this
     #[arg(long, hide = true)]
     pub override_scene: Option<PathBuf>,
@@ -54,9 +57,9 @@ pub(crate) struct Playtest {
 enum Command {
     /// Run playtest files with no window. Exits 1 if an expectation fails, and 2 for a bad file
     Playtest(Playtest),
-    /// List the mistakes in levels or prefabs. Exits 1 if there is an error, and 2 for a file that cannot be read
+    /// List the mistakes in levels or prefabs, or the size and contents of models. Exits 1 if there is an error, and 2 for a file that cannot be read
     Check {
-        /// .rgs files, or the names of levels that come with the game
+        /// .rgs, .glb, .gltf or .fbx files, or the names of levels that come with the game
         #[arg(required = true)]
         levels: Vec<PathBuf>,
     },

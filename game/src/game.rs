@@ -3,6 +3,7 @@
 use crate::{
     levels::Level,
     menu::{Menu, Order, Screen, Situation, Steering, Surface},
+    signals::Signals,
     stage::Stage,
     store::{LevelProgress, Store},
 };
@@ -26,6 +27,7 @@ pub(crate) struct Game {
     steering: Steering,
     surface: Surface,
     standing: Standing,
+    pub signals: Signals,
     /// Seconds of play in this attempt, and when the mission was last looked at.
     seconds: f64,
     glanced_at: f64,
@@ -56,6 +58,7 @@ impl Game {
             steering,
             surface,
             standing,
+            signals: Signals::default(),
             seconds: 0.0,
             glanced_at: 0.0,
             resumed_seconds: 0,
@@ -106,6 +109,7 @@ impl Game {
                     level: self.stage.level.as_ref(),
                     progress: &self.store.progress,
                     standing: &self.standing,
+                    shows_signals: self.signals.is_shown,
                     loaded: 0.0,
                 };
                 if let Some(order) = self.menu.take(step, &situation, &mut devices) {
@@ -128,6 +132,10 @@ impl Game {
     fn obey(&mut self, order: Order, context: &mut PluginContext) {
         let (level, saved) = match order {
             Order::Quit => return context.loop_controller.exit(),
+            Order::Signals(is_shown) => {
+                (self.signals.is_shown, self.menu) = (is_shown, Menu::default());
+                return;
+            }
             Order::Title => (None, LevelProgress::default()),
             Order::Start(level) => (Some(level), LevelProgress::default()),
             Order::Continue(level) => (
@@ -187,6 +195,8 @@ impl Game {
         if self.is_paused() {
             Player::put_away_parts(&mut context.scenes[self.stage.scene].graph);
         }
+        context.scenes[self.stage.scene].drawing_context.clear_lines();
+        self.signals.draw(self.stage.scene, &mut context.scenes[self.stage.scene]);
         let loaded = self.stage.progress(context).unwrap_or(1.0);
         let devices = self.input.lock();
         let situation = Situation {
@@ -194,6 +204,7 @@ impl Game {
             level: self.stage.level.as_ref(),
             progress: &self.store.progress,
             standing: &self.standing,
+            shows_signals: self.signals.is_shown,
             loaded,
         };
         let page = self.menu.page(&situation, &devices);

@@ -9,6 +9,7 @@ mod levels;
 mod menu;
 mod play;
 mod playtest;
+mod signals;
 mod stage;
 mod store;
 mod unpack;
@@ -42,6 +43,7 @@ impl Host for Executor {
 
 /// Adds every plugin that a level can use.
 pub fn add_plugins(host: &mut impl Host, input: &Input) {
+    host.add(fulcrum_models::ModelsPlugin::default());
     host.add(fulcrum_bodies::BodiesPlugin::default());
     host.add(InputPlugin::new(input.clone()));
     host.add(fulcrum_player::PlayerPlugin::default());

@@ -59,12 +59,15 @@ pub(crate) fn run(
     let scene = fulcrum_assets::load_level(&executor, &path)
         .map_err(|cause| format!("{}: {cause}", name.unwrap_or_default().display()))?;
     no_window.map_or(Ok(()), Err)?;
-    for problem in crate::check::level_problems(&executor, &path, &scene) {
+    // The log has a line for each model that is refused.
+    let problems = crate::check::level_problems(&executor, &path, &scene);
+    for problem in problems.iter().filter(|it| !it.text.contains("cannot be loaded: ")) {
         eprintln!("{problem}");
     }
     let shows_menu = play.trace.extract_if(.., |probe| probe == "menu").count() > 0;
     let stage = Stage::new(&mut executor.scenes, scene, first, play.record)?;
     let mut game = Game::new(input.clone(), store, levels, stage, shows_menu);
+    game.signals.is_shown = play.signals;
     if !is_from_editor {
         game.offer_to_continue();
     }

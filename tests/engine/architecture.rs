@@ -8,9 +8,11 @@ const MECHANICS: [&str; 6] = ["deformer", "flyer", "lever", "path-follower", "sc
 /// What a crate may use of ours. None means anything.
 fn allowed(name: &str) -> Option<&'static [&'static str]> {
     Some(match name {
-        "bodies" | "turning" | "assets" => &[],
-        "protocol" => &["bodies"],
-        "input" | "check" => &["protocol"],
+        "bodies" | "turning" => &[],
+        "protocol" | "models" => &["bodies"],
+        "assets" => &["models"],
+        "input" => &["protocol"],
+        "check" => &["protocol", "models"],
         "wiring" => &["protocol", "bodies"],
         "xr" => &["protocol", "input"],
         "player" | "mission" => &["protocol", "bodies", "input"],

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from desktop import BINARIES, PROJECT
 
+TEMPLATE = "data/templates/level.rgs"
+
 
 class Editor:
     def __init__(self, display, launch, folder, scene, **variables):
         """Opens a path in a copy of the data. A file from elsewhere is copied in among the levels."""
         self.display, self.folder = display, folder
-        shutil.copytree(PROJECT / "data", folder / "data")
+        shutil.copytree(PROJECT / "data", folder / "data", dirs_exist_ok=True)
         if isinstance(scene, Path):
             scene = shutil.copy(scene, folder / "data/levels")
         self.program = launch(BINARIES / "fulcrum-editor", "--trace", scene, **variables)
@@ -66,6 +68,26 @@ class Editor:
         self.click((x, y - above))
         self.wait(lambda: self["selected"] != before, f"{name} to be selected")
 
+    def choose(self, name):
+        """Clicks a node in the World Viewer. Of two with one name, that is the first."""
+        rows = self.wait(lambda: self.labels(f"{name} ("), f"{name} in the World Viewer")
+        self.click(min(rows, key=lambda row: row[2])[1:3])
+
+    def wire(self, source, target, *answers):
+        """Each end is a node's name, or a pixel. An answer follows the end that asks for it."""
+        self.click("Wire")
+        for end in (source, target):
+            self.click(self.pixel(end) if isinstance(end, str) else end)
+            if self.labels("Which "):
+                self.click(answers[0])
+                answers = answers[1:]
+        self.wait(lambda: self.labels("Add things"), "the wire")
+
+    def focus(self, name):
+        """Brings the selection close, with the pointer over a node."""
+        self.point(self.pixel(name))
+        self.do("key", "f")
+
     def menu(self, first, *texts):
         self.click(first)
         for submenu in texts[:-1]:
@@ -99,3 +121,7 @@ def playtest(folder, text, warnings=0):
     result = subprocess.run([BINARIES / "fulcrum", "playtest", folder / "test.toml", "--trace"], capture_output=True)
     assert result.returncode == 0 and result.stderr.count(b"warning") == warnings, result.stderr
     return json.loads(result.stdout.splitlines()[-1])
+
+
+def check(*files):
+    return subprocess.run([BINARIES / "fulcrum", "check", *files], capture_output=True, text=True).stdout

@@ -4,11 +4,10 @@ import math
 import os
 import shutil
 import signal
-import subprocess
 
 import pytest
 from desktop import BINARIES, PROJECT, traced
-from editing import Editor, playtest
+from editing import TEMPLATE, Editor, check, playtest
 
 PULL_THE_LEVER = """
 level = "data/levels/level_1.rgs"
@@ -18,16 +17,11 @@ watch = ["Lever.value", "Door.value", "Cart.position"]
 change = [{ at = 0, node = "Lever", signal = 0 }, { at = 4, node = "Lever", signal = 1 }]
 expect = [{ at = 4, probe = "Door.value", is = 0 }]
 """
-TEMPLATE = "data/templates/level.rgs"
 
 
 @pytest.fixture
 def edit(display, launch, tmp_path):
     return lambda scene, **variables: Editor(display, launch, tmp_path, scene, **variables)
-
-
-def check(*files):
-    return subprocess.run([BINARIES / "fulcrum", "check", *files], capture_output=True, text=True).stdout
 
 
 def test_a_puzzle_is_built_from_the_template_and_plays(edit, tmp_path):

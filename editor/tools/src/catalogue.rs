@@ -2,7 +2,11 @@
 
 use fulcrum_protocol::{Mechanism, prelude::*};
 use fulcrum_wiring::{All, Any, Delay, Enable, Latch, Not, Remap, Sequence, Threshold};
-use std::path::{Path, PathBuf};
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 pub const PREFABS: &str = "data/prefabs";
 pub const TEMPLATE: &str = "data/templates/level.rgs";
@@ -55,6 +59,9 @@ pub fn is_hung(prefab: &Path) -> bool {
 }
 
 pub fn title(prefab: &Path) -> String {
+    if fulcrum_models::is_model(prefab) {
+        return prefab.file_name().unwrap_or_default().display().to_string();
+    }
     let name = stem(prefab).replace('_', " ");
     let mut letters = name.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
@@ -73,4 +80,18 @@ pub fn groups() -> Vec<(&'static str, Vec<PathBuf>)> {
         (group, if names.is_empty() { std::mem::take(&mut files) } else { listed })
     });
     groups.filter(|(_, prefabs): &(_, Vec<_>)| !prefabs.is_empty()).collect()
+}
+
+/// The project's models, but for those that the shipped prefabs are made of.
+pub fn own_models() -> Vec<PathBuf> {
+    /// More would not fit in a menu. The asset browser has the rest.
+    const MOST: usize = 30;
+    let is_forged = |file: &Path| {
+        let mut start = Vec::new();
+        let read = File::open(file).and_then(|file| file.take(4096).read_to_end(&mut start));
+        read.is_ok() && String::from_utf8_lossy(&start).contains("fulcrum-forge")
+    };
+    let entries = fyrox::walkdir::WalkDir::new("data").sort_by_file_name();
+    let files = entries.into_iter().flatten().map(|entry| entry.into_path());
+    files.filter(|file| fulcrum_models::is_model(file) && !is_forged(file)).take(MOST).collect()
 }

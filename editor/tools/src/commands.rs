@@ -1,9 +1,13 @@
 //! Changes that undo exactly: values, and which of them override a prefab.
 
-use fulcrum_bodies::rigid_part;
+use crate::level::graph_mut;
+use fulcrum_bodies::transform_of;
 use fulcrum_protocol::prelude::*;
 use fyrox::{
-    core::algebra::Matrix4, graph::SceneGraphNode, scene::transform::Transform, script::Script,
+    core::algebra::Matrix4,
+    graph::SceneGraphNode,
+    scene::{collider::ColliderShape, transform::Transform},
+    script::Script,
 };
 use fyroxed_base::{
     Editor,
@@ -50,24 +54,57 @@ pub fn set<T: 'static>(node: &Node, field: &str, change: impl FnOnce(&mut T)) ->
 /// Moves `node` below `parent`, whose world transform will be `parent_space`, and leaves it where it is.
 pub fn relink(node: &Node, parent: Handle<Node>, parent_space: &Matrix4<f32>) -> Command {
     let matrix = parent_space.try_inverse().unwrap_or_default() * node.global_transform();
-    let pose = rigid_part(&matrix);
-    let scale = (pose.inverse().to_homogeneous() * matrix).diagonal().xyz();
-    let mut transform = node.local_transform().clone();
-    // An importer's pivots and offsets are all in the matrix.
-    let (none, zero) = (UnitQuaternion::identity(), Vector3::zeros());
-    transform.set_pre_rotation(none).set_post_rotation(none);
-    transform
-        .set_rotation_offset(zero)
-        .set_rotation_pivot(zero)
-        .set_scaling_offset(zero)
-        .set_scaling_pivot(zero);
-    transform.set_position(pose.translation.vector).set_rotation(pose.rotation).set_scale(scale);
-    Command::new(Swap::Place {
-        node: node.handle(),
-        parent,
-        position: usize::MAX,
-        transform: transform.into(),
-    })
+    let transform = transform_of(&matrix).into();
+    Command::new(Swap::Place { node: node.handle(), parent, position: usize::MAX, transform })
+}
+
+/// Gives `node` another transform in its parent's space.
+pub fn place(node: &Node, matrix: &Matrix4<f32>) -> Command {
+    Command::new(Swap::Transform { node: node.handle(), transform: transform_of(matrix).into() })
+}
+
+pub fn set_shape(collider: Handle<Node>, shape: ColliderShape) -> Command {
+    Command::new(Swap::Shape { collider, shape })
+}
+
+/// Replaces some nodes' scripts, by their indices, as part of the command that has just been done.
+pub fn follow_last(editor: &mut Editor, scripts: Vec<(Handle<Node>, usize, Script)>) {
+    let Some(graph) = graph_mut(editor).filter(|_| !scripts.is_empty()) else { return };
+    let mut then: Vec<_> = scripts
+        .into_iter()
+        .map(|(node, index, script)| Swap::Script { node, index, script })
+        .collect();
+    then.iter_mut().for_each(|swap| _ = swap.swap(graph));
+    let stack = &mut editor.scenes.current_scene_entry_mut().command_stack;
+    if let Some(first) = stack.commands.pop() {
+        stack.commands.push(Command::new(Followed { first, then }));
+    }
+}
+
+#[derive(Debug)]
+struct Followed {
+    first: Command,
+    then: Vec<Swap>,
+}
+
+impl CommandTrait for Followed {
+    fn name(&mut self, context: &dyn CommandContext) -> String {
+        self.first.name(context)
+    }
+
+    fn execute(&mut self, context: &mut dyn CommandContext) {
+        self.first.execute(context);
+        self.then.iter_mut().for_each(|swap| swap.execute(context));
+    }
+
+    fn revert(&mut self, context: &mut dyn CommandContext) {
+        self.then.iter_mut().for_each(|swap| swap.revert(context));
+        self.first.revert(context);
+    }
+
+    fn finalize(&mut self, context: &mut dyn CommandContext) {
+        self.first.finalize(context);
+    }
 }
 
 /// Holds the state that a node does not have at present.
@@ -75,6 +112,40 @@ pub fn relink(node: &Node, parent: Handle<Node>, parent_space: &Matrix4<f32>) ->
 enum Swap {
     Script { node: Handle<Node>, index: usize, script: Script },
     Place { node: Handle<Node>, parent: Handle<Node>, position: usize, transform: Box<Transform> },
+    Transform { node: Handle<Node>, transform: Box<Transform> },
+    Shape { collider: Handle<Node>, shape: ColliderShape },
+}
+
+impl Swap {
+    /// A node may be gone, if its model has been exported again without it.
+    fn swap(&mut self, graph: &mut Graph) -> Option<()> {
+        match self {
+            Self::Script { node, index, script } => {
+                std::mem::swap(graph.try_get_node_mut(*node).ok()?.script_mut(*index)?, script)
+            }
+            Self::Place { node, parent, position, transform } => {
+                let old_parent = graph
+                    .try_get_node(*node)
+                    .and(graph.try_get_node(*parent))
+                    .map(|_| graph[*node].parent())
+                    .ok()?;
+                let old_position = graph[old_parent].child_position(*node).unwrap_or_default();
+                graph.link_nodes(*node, *parent);
+                let last = graph[*parent].children().len() - 1;
+                graph[*parent].set_child_position(*node, last.min(*position));
+                std::mem::swap(graph[*node].local_transform_mut(), transform);
+                (*parent, *position) = (old_parent, old_position);
+            }
+            Self::Transform { node, transform } => {
+                std::mem::swap(graph.try_get_node_mut(*node).ok()?.local_transform_mut(), transform)
+            }
+            Self::Shape { collider, shape } => std::mem::swap(
+                graph.try_get_node_mut(*collider).ok()?.as_collider_mut().shape_mut(),
+                shape,
+            ),
+        }
+        Some(())
+    }
 }
 
 impl CommandTrait for Swap {
@@ -83,23 +154,7 @@ impl CommandTrait for Swap {
     }
 
     fn execute(&mut self, context: &mut dyn CommandContext) {
-        let graph = &mut context.get_mut::<GameSceneContext>().scene.graph;
-        match self {
-            Self::Script { node, index, script } => {
-                if let Some(present) = graph[*node].script_mut(*index) {
-                    std::mem::swap(present, script);
-                }
-            }
-            Self::Place { node, parent, position, transform } => {
-                let old_parent = graph[*node].parent();
-                let old_position = graph[old_parent].child_position(*node).unwrap_or_default();
-                graph.link_nodes(*node, *parent);
-                let last = graph[*parent].children().len() - 1;
-                graph[*parent].set_child_position(*node, last.min(*position));
-                std::mem::swap(graph[*node].local_transform_mut(), transform);
-                (*parent, *position) = (old_parent, old_position);
-            }
-        }
+        self.swap(&mut context.get_mut::<GameSceneContext>().scene.graph);
     }
 
     fn revert(&mut self, context: &mut dyn CommandContext) {

@@ -1,35 +1,39 @@
-//! Makes a model into a mechanism. Everything goes on new nodes around the model, so exporting that
-//! again disturbs nothing.
+//! Makes a model, or one part of it, into a mechanism. Everything goes on new nodes around it, so
+//! exporting the model again disturbs nothing.
+
+mod controls;
+mod form;
+mod rig;
+mod solids;
+mod vehicle;
+
+pub use form::Form;
 
 use crate::{
-    commands::{add, commit, relink, select},
+    commands::{add, commit, relink, select, set_shape},
     create::{NO_LEVEL, Outcome},
     level::{Level, graph_mut},
 };
-use fulcrum_bodies::{bounds, is_below, pose, set_pose};
-use fulcrum_deformer::Deformer;
-use fulcrum_lever::Lever;
-use fulcrum_path_follower::PathFollower;
-use fulcrum_player::{Carryable, Socket};
+use fulcrum_bodies::{is_below, lineage, set_pose};
+use fulcrum_models::{ModelPart, drawn_meshes};
 use fulcrum_protocol::prelude::*;
-use fulcrum_screw::{Fastener, Screw};
 use fyrox::scene::{
     base::BaseBuilder,
-    collider::{ColliderBuilder, ColliderShape, GeometrySource},
-    mesh::{
-        Mesh, MeshBuilder,
-        surface::{SurfaceBuilder, SurfaceData, SurfaceResource},
-    },
+    collider::{Collider, ColliderShape},
+    mesh::Mesh,
     pivot::PivotBuilder,
     rigidbody::RigidBodyBuilder,
 };
-use fyroxed_base::Editor;
-use std::f32::consts::FRAC_PI_2;
+use fyroxed_base::{Editor, command::Command};
+use rig::Rig;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Lever,
+    Slider,
+    Button,
     Screw,
+    Mover,
     Carryable,
     Socket,
     Dentable,
@@ -38,259 +42,164 @@ pub enum Role {
 }
 
 impl Role {
-    pub const ALL: [(Self, &str); 7] = [
+    pub const ALL: [(Self, &str); 10] = [
         (Self::Lever, "A lever"),
+        (Self::Slider, "A slider"),
+        (Self::Button, "A button"),
         (Self::Screw, "A screw"),
+        (Self::Mover, "A mover"),
         (Self::Carryable, "A thing to carry"),
         (Self::Socket, "A socket"),
         (Self::Dentable, "A dentable body"),
         (Self::Vehicle, "A vehicle"),
         (Self::Scenery, "Solid scenery"),
     ];
+
+    fn has_body_at_root(self) -> bool {
+        !matches!(self, Self::Lever | Self::Slider | Self::Button | Self::Screw | Self::Socket)
+    }
 }
 
-/// New nodes, in the space of the first. That has its origin under the middle of the model.
-struct Rig<'a> {
-    graph: &'a mut Graph,
-    model: Handle<Node>,
-    /// The model's full sizes.
-    size: Vector3<f32>,
+/// The model or the part that a node stands for. A click may have picked its only mesh, or a mesh that
+/// an optimiser has put below it with no name.
+pub fn meant<'a>(graph: &'a Graph, mut node: &'a Node) -> &'a Node {
+    while node.resource().is_some() && !node.is_resource_instance_root() {
+        let parent = &graph[node.parent()];
+        let is_nameless = node.name().is_empty()
+            || node.name().starts_with('+')
+            || node.name().ends_with("+blended");
+        let is_all = parent.children().len() == 1 && parent.cast::<Mesh>().is_none();
+        if parent.resource() != node.resource()
+            || !(is_all || (is_nameless && !parent.is_resource_instance_root()))
+        {
+            break;
+        }
+        node = parent;
+    }
+    node
+}
+
+/// The meshes at and below `root` that move with it: not those of another body, or of a mounted part.
+pub fn own_meshes(graph: &Graph, root: Handle<Node>) -> Vec<&Mesh> {
+    let is_apart =
+        |node: &Node| node.cast::<RigidBody>().is_some() || node.has_script::<ModelPart>();
+    let is_own = |mesh: &&Mesh| {
+        !lineage(graph, mesh.handle()).take_while(|it| it.handle() != root).any(is_apart)
+    };
+    drawn_meshes(graph, root).filter(is_own).collect()
+}
+
+fn check_is_plain(graph: &Graph, model: &Node, role: Role) -> Outcome {
+    let name = model.name();
+    let mounts =
+        || lineage(graph, model.handle()).filter_map(|it| it.try_get_script::<ModelPart>());
+    if mounts().any(|part| *part.node == model.handle()) {
+        return Err(
+            format!("'{name}' is a mechanism already. Undo that, or delete its mount").into()
+        );
+    }
+    let is_mounted = |body| {
+        lineage(graph, body)
+            .take_while(|it| it.handle() != model.handle())
+            .any(|it| it.has_script::<ModelPart>())
+    };
+    let mut bodies =
+        graph.traverse_iter(model.handle()).filter(|(_, it)| it.cast::<RigidBody>().is_some());
+    if role != Role::Socket && bodies.any(|(body, _)| !is_mounted(body)) {
+        return Err(format!("'{name}' has a rigid body already. Select a plain model").into());
+    }
+    Ok(())
 }
 
 pub fn convert(editor: &mut Editor, role: Role) -> Outcome {
     let level = Level::of(editor).ok_or(NO_LEVEL)?;
-    let mut model = level
-        .selected(|node| node.handle() != level.root)
-        .ok_or("select a mesh or a model first")?;
-    // A click in the view may have picked the only mesh of a model.
-    while model.resource().is_some()
-        && !model.is_resource_instance_root()
-        && level.graph[model.parent()].children().len() == 1
-    {
-        model = &level.graph[model.parent()];
-    }
-    if level.graph.traverse_iter(model.handle()).any(|(_, node)| node.cast::<RigidBody>().is_some())
-        && role != Role::Socket
-    {
-        return Err(
-            format!("'{}' has a rigid body already. Select a plain model", model.name()).into()
-        );
-    }
-    let (name, parent, model) = (model.name().to_owned(), model.parent(), model.handle());
-    let graph = graph_mut(editor).ok_or(NO_LEVEL)?;
-    // Upright, and facing as the model does. Importers often turn a model's own axes.
-    let ahead = pose(graph, model) * Vector3::x();
-    let upright = Isometry3::rotation(Vector3::y() * (-ahead.z).atan2(ahead.x));
-    let [low, high] = bounds(graph, model, &upright.inverse().to_homogeneous())
+    let picked = level.selected(|node| node.handle() != level.root);
+    let model = meant(level.graph, picked.ok_or("select a mesh or a model first")?);
+    check_is_plain(level.graph, model, role)?;
+    let (name, model, part) =
+        (model.name_owned(), model.handle(), ModelPart::of(level.graph, model.handle()));
+    let others =
+        part.as_ref().map_or(Vec::new(), |part| drawn_meshes(level.graph, *part.model).collect());
+    let others: Vec<_> =
+        others.into_iter().filter(|it| !is_below(level.graph, it.handle(), model)).collect();
+    let form = Form::of(level.graph, model, &own_meshes(level.graph, model), &others)
         .ok_or_else(|| format!("'{name}' has no mesh. Select a mesh or a model"))?;
-    let foot = Vector3::new(low.x + high.x, 2.0 * low.y, low.z + high.z) / 2.0;
-    let mut place = upright * Isometry3::from(foot);
+    let mut steps = match &part {
+        Some(_) => free_from_scenery(level.graph, model),
+        None => Vec::new(),
+    };
 
-    let mut rig = Rig { graph, model, size: (high - low).map(|metres| metres.max(0.01)) };
-    let (root, holder) = match role {
+    let graph = graph_mut(editor).ok_or(NO_LEVEL)?;
+    let parent = part.as_ref().map_or(graph[model].parent(), |part| add_mount(graph, part));
+    let mut root = match role.has_body_at_root() {
+        true => RigidBodyBuilder::new(BaseBuilder::new()).build_node(),
+        false => PivotBuilder::new(BaseBuilder::new()).build_node(),
+    };
+    let file = name.rsplit('/').next().unwrap_or_default();
+    root.set_name(if part.is_some() {
+        &name
+    } else {
+        file.split_once('.').map_or(file, |(stem, _)| stem)
+    });
+    let root = graph.add_node(root);
+    graph.link_nodes(root, parent);
+    set_pose(graph, root, form.foot);
+    graph.update_hierarchical_data_for_descendants(root);
+    let mut rig = Rig { graph, root, model, form: &form, is_part: part.is_some() };
+    let holder = match role {
         Role::Lever => rig.lever(),
-        Role::Screw => {
-            place *= Isometry3::rotation(Vector3::x() * FRAC_PI_2);
-            rig.screw()
-        }
+        Role::Slider => rig.slider(),
+        Role::Button => rig.button(),
+        Role::Screw => rig.screw(),
+        Role::Mover => rig.mover(),
         Role::Carryable => rig.carryable(),
         Role::Socket => rig.socket(),
         Role::Dentable | Role::Scenery => rig.solid(role == Role::Dentable),
         Role::Vehicle => rig.vehicle(),
     };
-    let name = name.rsplit('/').next().unwrap_or_default();
-    graph[root].set_name(name.split_once('.').map_or(name, |(stem, _)| stem));
-    graph.link_nodes(root, parent);
-    set_pose(graph, root, place);
-    // Each holder is at its root's origin.
-    let space = graph[parent].global_transform() * graph[root].local_transform().matrix();
-    let moved = relink(&graph[model], holder, &space);
-    let steps = vec![add(graph, root), moved, select(root)];
+
+    let space = graph[holder].global_transform();
+    steps.push(relink(&graph[model], holder, &space));
+    let mut top = root;
+    if let Some(mut part) = part {
+        // A bolt that was made before its hatch must now go with the hatch.
+        let siblings = graph[graph[parent].parent()].children().iter().map(|&it| &graph[it]);
+        let is_on_it = |it: &&Node| {
+            it.try_get_script().is_some_and(|it: &ModelPart| it.is_inside(&part, graph))
+        };
+        steps.extend(siblings.filter(is_on_it).map(|mount| relink(mount, holder, &space)));
+        *part.holder = holder;
+        graph[parent].add_script(part);
+        top = parent;
+    }
+    steps.insert(0, add(graph, top));
+    steps.push(select(root));
     commit(editor, "Make the selection a mechanism", steps);
     Ok(())
 }
 
-impl Rig<'_> {
-    fn add(
-        &mut self,
-        parent: Handle<Node>,
-        name: &str,
-        at: Vector3<f32>,
-        mut node: Node,
-    ) -> Handle<Node> {
-        node.set_name(name);
-        node.set_position(at);
-        let node = self.graph.add_node(node);
-        if parent.is_some() {
-            self.graph.link_nodes(node, parent);
-        }
-        node
-    }
+/// A node for a part's mechanism to be below. It undoes the model's scale, which a body must not have.
+/// It is not below another of the model's nodes, since the engine deletes those that an export lacks.
+fn add_mount(graph: &mut Graph, part: &ModelPart) -> Handle<Node> {
+    let model = graph[*part.node].resource();
+    let is_host = |node: &&Node| node.handle() == *part.model || node.resource() != model;
+    let host = lineage(graph, *part.node).find(is_host).map_or(*part.model, |host| host.handle());
+    let mount = BaseBuilder::new().with_name(format!("{} mount", *part.name));
+    let mount: Handle<Node> = PivotBuilder::new(mount).build(graph).to_base();
+    graph.link_nodes(mount, host);
+    let scale = graph.global_scale(host).map(|it| if it.is_normal() { it.recip() } else { 1.0 });
+    graph[mount].set_scale(scale);
+    graph.update_hierarchical_data_for_descendants(mount);
+    mount
+}
 
-    fn marker(&mut self, parent: Handle<Node>, name: &str, at: Vector3<f32>) -> Handle<Node> {
-        self.add(parent, name, at, PivotBuilder::new(BaseBuilder::new()).build_node())
-    }
-
-    fn body(
-        &mut self,
-        parent: Handle<Node>,
-        kind: RigidBodyType,
-        at: Vector3<f32>,
-        shape: ColliderShape,
-    ) -> Handle<Node> {
-        let is_dynamic = kind == RigidBodyType::Dynamic;
-        let body = RigidBodyBuilder::new(BaseBuilder::new())
-            .with_body_type(kind)
-            .with_ccd_enabled(is_dynamic);
-        let body = self.add(parent, "Body", Vector3::zeros(), body.with_mass(0.0).build_node());
-        // Like wood, but never too heavy to pick up.
-        let density = if is_dynamic { (10.0 / self.size.product()).min(500.0) } else { 0.0 };
-        let collider =
-            ColliderBuilder::new(BaseBuilder::new()).with_shape(shape).with_friction(0.8);
-        self.add(body, "Collider", at, collider.with_density(Some(density)).build_node());
-        body
-    }
-
-    fn script<T: ScriptTrait + Default>(&mut self, node: Handle<Node>, set: impl FnOnce(&mut T)) {
-        let mut script = T::default();
-        set(&mut script);
-        self.graph[node].add_script(script);
-    }
-
-    fn above(&self, share: f32) -> Vector3<f32> {
-        Vector3::y() * self.size.y * share
-    }
-
-    /// It is hinged at one end of its longest side, and held near the other.
-    fn lever(&mut self) -> (Handle<Node>, Handle<Node>) {
-        let root = self.marker(Handle::NONE, "", Vector3::zeros());
-        let part = self.marker(root, "Part", Vector3::zeros());
-        let long = self.size.imax();
-        let half = Vector3::ith(long, self.size[long] / 2.0);
-        let pivot = self.marker(part, "Pivot", self.above(0.5) - half);
-        let handle = self.marker(part, "Handle", self.above(0.5) + half * 0.8);
-        self.script(root, |lever: &mut Lever| {
-            (*lever.part, *lever.pivot, *lever.handle) = (part, pivot, handle);
-            *lever.axis = if long == 0 { Vector3::z() } else { -Vector3::x() };
-        });
-        (root, part)
-    }
-
-    /// It goes in downwards, which is the root's +Z.
-    fn screw(&mut self) -> (Handle<Node>, Handle<Node>) {
-        let (root, half) = (self.marker(Handle::NONE, "", Vector3::zeros()), self.size / 2.0);
-        let body = self.body(
-            root,
-            RigidBodyType::Dynamic,
-            -Vector3::z() * half.y,
-            ColliderShape::cuboid(half.x, half.z, half.y),
-        );
-        let handle = self.marker(body, "Handle", Vector3::new(half.x.max(0.04), 0.0, -self.size.y));
-        self.script(body, |fastener: &mut Fastener| {
-            (*fastener.screw, *fastener.handle) = (root, handle)
-        });
-        self.script(root, |screw: &mut Screw| {
-            *screw.pitch = (half.y / *screw.turns).clamp(0.001, 0.2)
-        });
-        (root, body)
-    }
-
-    fn carryable(&mut self) -> (Handle<Node>, Handle<Node>) {
-        let half = self.size / 2.0;
-        let body = self.body(
-            Handle::NONE,
-            RigidBodyType::Dynamic,
-            self.above(0.5),
-            ColliderShape::cuboid(half.x, half.y, half.z),
-        );
-        let handle = self.marker(body, "Handle", self.above(0.5));
-        self.script(body, |thing: &mut Carryable| {
-            (*thing.handle, *thing.reach) = (handle, (half.max() + 0.08).min(2.0))
-        });
-        (body, body)
-    }
-
-    fn socket(&mut self) -> (Handle<Node>, Handle<Node>) {
-        let root = self.marker(Handle::NONE, "", Vector3::zeros());
-        let seat = self.marker(root, "Socket", self.above(1.0));
-        self.script(seat, |_: &mut Socket| {});
-        (root, root)
-    }
-
-    fn meshes(&self, root: Handle<Node>) -> impl Iterator<Item = Handle<Node>> {
-        self.graph.traverse_handle_iter(root).filter(|&node| self.graph.has_component::<Mesh>(node))
-    }
-
-    fn solid(&mut self, dents: bool) -> (Handle<Node>, Handle<Node>) {
-        let shape = ColliderShape::trimesh(self.meshes(self.model).map(GeometrySource).collect());
-        let (body, size) = (
-            self.body(Handle::NONE, RigidBodyType::Static, Vector3::zeros(), shape),
-            self.size.max(),
-        );
-        if dents {
-            self.script(body, |deformer: &mut Deformer| {
-                *deformer.radius = (size / 2.0).clamp(0.02, *deformer.radius)
-            });
-        }
-        (body, body)
-    }
-
-    /// The model's own wheels, if four of its nodes are named so.
-    fn own_wheels(&self) -> Option<Vec<Handle<Node>>> {
-        let mut wheels: Vec<Handle<Node>> = Vec::new();
-        for (handle, node) in self.graph.traverse_iter(self.model).skip(1) {
-            let name = node.name().to_lowercase();
-            let is_wheel = ["wheel", "tyre", "tire"].iter().any(|word| name.contains(word))
-                && !["steer", "spare", "wheels"].iter().any(|word| name.contains(word));
-            if is_wheel
-                && self.meshes(handle).next().is_some()
-                && !wheels.iter().any(|&wheel| is_below(self.graph, handle, wheel))
-            {
-                wheels.push(handle);
-            }
-        }
-        (wheels.len() == 4).then_some(wheels)
-    }
-
-    fn vehicle(&mut self) -> (Handle<Node>, Handle<Node>) {
-        let (own, half) = (self.own_wheels(), self.size / 2.0);
-        let radius = (half.z * 0.25).min(0.4);
-        // The collider is clear of the ground.
-        let clearance = if own.is_some() { radius.min(half.y) } else { 0.0 };
-        let shape = ColliderShape::cuboid(half.x, half.y - clearance / 2.0, half.z);
-        let body = self.body(
-            Handle::NONE,
-            RigidBodyType::Dynamic,
-            Vector3::y() * (half.y + clearance / 2.0),
-            shape,
-        );
-        self.graph[body].as_rigid_body_mut().enable_ccd(false);
-        let wheels = own.unwrap_or_else(|| {
-            let lying = Isometry3::new(Vector3::x() * radius * 0.3, Vector3::z() * FRAC_PI_2)
-                .to_homogeneous();
-            let tyre = SurfaceResource::new_embedded(SurfaceData::make_cylinder(
-                20,
-                radius,
-                radius * 0.6,
-                true,
-                &lying,
-            ));
-            let corners = [[1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]];
-            let wheel = |[x, z]: [f32; 2]| {
-                let mesh = MeshBuilder::new(BaseBuilder::new())
-                    .with_surfaces(vec![SurfaceBuilder::new(tyre.clone()).build()]);
-                self.add(
-                    body,
-                    "Wheel",
-                    Vector3::new(x * (half.x + radius * 0.3), 0.0, z * half.z * 0.7),
-                    mesh.build_node(),
-                )
-            };
-            corners.map(wheel).into()
-        });
-        self.script(body, |follower: &mut PathFollower| {
-            (*follower.wheels, *follower.travel) = (wheels, (radius * 0.5).max(0.01))
-        });
-        (body, body)
-    }
+/// Takes a part's meshes out of the colliders of the bodies that it is in, or it would leave its shape behind.
+fn free_from_scenery(graph: &Graph, part: Handle<Node>) -> Vec<Command> {
+    let children = lineage(graph, part).flat_map(|node| node.children());
+    let without_part = |collider: &Collider| {
+        let ColliderShape::Trimesh(mut shape) = collider.shape().clone() else { return None };
+        let freed = shape.sources.extract_if(.., |source| is_below(graph, source.0, part)).count();
+        (freed > 0).then(|| set_shape(collider.handle(), ColliderShape::Trimesh(shape)))
+    };
+    children.filter_map(|&child| graph[child].cast()).filter_map(without_part).collect()
 }

@@ -2,6 +2,7 @@
 
 use crate::{
     catalogue::{self, LOGIC, PREFABS, TEMPLATE},
+    colliders::{self, Fit},
     commands::{add, commit, select},
     convert::{self, Role},
     level::{Level, graph_mut, ground_at},
@@ -16,7 +17,7 @@ use fyrox::{
         menu::{MenuItem, MenuItemMessage},
         message::UiMessage,
     },
-    resource::model::{Model, ModelResourceExtension},
+    resource::model::Model,
     scene::{SceneLoader, base::BaseBuilder, pivot::PivotBuilder},
 };
 use fyroxed_base::{
@@ -42,6 +43,7 @@ enum Choice {
     Prefab(PathBuf),
     Logic(catalogue::Logic),
     Convert(Role),
+    Collider(Fit),
 }
 
 #[derive(Default)]
@@ -49,6 +51,7 @@ pub struct CreateMenu {
     items: Vec<(Handle<MenuItem>, Choice)>,
     /// Whether the next scene to be shown is a new one from the template.
     is_starting: bool,
+    menu: Handle<MenuItem>,
 }
 
 impl EditorPlugin for CreateMenu {
@@ -66,10 +69,16 @@ impl EditorPlugin for CreateMenu {
                 .into_iter()
                 .map(|(group, files)| (group, files.into_iter().map(prefab).collect())),
         );
+        let models: Vec<_> = catalogue::own_models().into_iter().map(prefab).collect();
+        groups.extend((!models.is_empty()).then_some(("Your models", models)));
         groups.push(("Logic", LOGIC.map(|logic| (logic.0.into(), Choice::Logic(logic))).into()));
         groups.push((
             "Make the selection",
             Role::ALL.map(|(role, name)| (name.into(), Choice::Convert(role))).into(),
+        ));
+        groups.push((
+            "Fit its collider",
+            Fit::ALL.map(|(fit, name)| (name.into(), Choice::Collider(fit))).into(),
         ));
 
         let ui = editor.engine.user_interfaces.first_mut();
@@ -83,8 +92,28 @@ impl EditorPlugin for CreateMenu {
             );
             submenus.push(item(group, self.items[first..].iter().map(|(item, _)| *item).collect()));
         }
-        let menu = item("Fulcrum", submenus);
-        ui.send(editor.menu.create_entity_menu.menu, MenuItemMessage::AddItem(menu));
+        self.menu = item("Fulcrum", submenus);
+        ui.send(editor.menu.create_entity_menu.menu, MenuItemMessage::AddItem(self.menu));
+    }
+
+    /// A prefab that the designer saves can be placed at once. From the next start, it is under More.
+    fn on_message(&mut self, message: &Message, editor: &mut Editor) {
+        let Message::SaveSelectionAsPrefab(file) = message else { return };
+        let here = std::env::current_dir().unwrap_or_default();
+        let file = file.strip_prefix(here).or(file.strip_prefix(".")).unwrap_or(file);
+        let is_listed =
+            |(_, choice): &(_, Choice)| matches!(choice, Choice::Prefab(it) if it == file);
+        if file.starts_with(PREFABS) && !self.items.iter().any(is_listed) {
+            let ui = editor.engine.user_interfaces.first_mut();
+            let item = create_menu_item(
+                &catalogue::title(file),
+                Uuid::new_v4(),
+                Vec::new(),
+                &mut ui.build_ctx(),
+            );
+            ui.send(self.menu, MenuItemMessage::AddItem(item));
+            self.items.push((item, Choice::Prefab(file.into())));
+        }
     }
 
     /// The editor's own first view is along the floor, where nothing can be placed by eye, and it
@@ -117,6 +146,7 @@ impl EditorPlugin for CreateMenu {
             Choice::Prefab(file) => place_prefab(editor, file),
             Choice::Logic(logic) => place_logic(editor, *logic),
             Choice::Convert(role) => convert::convert(editor, *role),
+            Choice::Collider(fit) => colliders::refit(editor, *fit),
         };
         if let Err(cause) = outcome {
             complain(editor, &cause);
@@ -167,7 +197,7 @@ pub fn instantiate(editor: &mut Editor, file: &Path) -> Outcome<Handle<Node>> {
     let prefab = block_on(editor.engine.resource_manager.request::<Model>(file))
         .map_err(|cause| format!("{}: {cause}", file.display()))?;
     let scene = Level::of(editor).ok_or(NO_LEVEL)?.open.scene;
-    Ok(prefab.instantiate(&mut editor.engine.scenes[scene]))
+    Ok(fulcrum_models::instantiate(&prefab, &mut editor.engine.scenes[scene]))
 }
 
 /// On what is in the middle of the view, with its -Z side to the camera, to the nearest quarter turn.
@@ -213,8 +243,14 @@ fn finish(editor: &mut Editor, node: Handle<Node>, name: &str, place: Isometry3<
     let (root, free_name) = (level.root, level.free_name(name));
     let graph = graph_mut(editor).ok_or(NO_LEVEL)?;
     graph.link_nodes(node, root);
-    graph[node].set_name(free_name);
-    set_pose(graph, node, place);
+    // A model's root is matched by its name, and may have its file's axes.
+    let is_model = fulcrum_models::is_model(graph[node].name().as_ref());
+    let own =
+        if is_model { **graph[node].local_transform().rotation() } else { Default::default() };
+    if !is_model {
+        graph[node].set_name(free_name);
+    }
+    set_pose(graph, node, place * own);
     let steps = vec![add(graph, node), select(node)];
     commit(editor, format!("Create {name}"), steps);
     Ok(())

@@ -1,6 +1,7 @@
 //! Draws what each script says that it will do, and an arrow along every wire.
 
 use crate::{
+    aims::aims,
     level::{Level, outline},
     panel::Panel,
 };
@@ -114,10 +115,11 @@ impl Gizmos {
                     _ => shapes.lines.push(line),
                 }
             }
-            for dial in own.dials.iter().filter(|_| is_selected) {
-                let place = dial.track.at(dial.value);
+            let limits = own.dials.iter().map(|dial| (Ink::Limit, dial.track.at(dial.value)));
+            let tips = aims(node, own.aims).into_iter().map(|aim| (Ink::Guide, aim.tip));
+            for (ink, place) in limits.chain(tips).filter(|_| is_selected) {
                 for pixels in [3.0, 7.0] {
-                    raised.ball(Ink::Limit, place, level.pixel_size(place) * pixels);
+                    raised.ball(ink, place, level.pixel_size(place) * pixels);
                 }
             }
             if bounds(graph, here, &Matrix4::identity()).is_none() && node.children().is_empty() {

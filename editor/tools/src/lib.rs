@@ -8,13 +8,18 @@
 //!
 //! The game's own plugins are added as usual. Prefabs are read from `data/prefabs`.
 
+mod aims;
 mod catalogue;
+mod colliders;
 mod commands;
+mod connections;
 mod convert;
+mod copying;
 mod create;
 mod dials;
 mod gizmos;
 mod level;
+mod models;
 mod panel;
 mod pointer;
 mod preview;
@@ -27,6 +32,8 @@ use fyroxed_base::Editor;
 
 /// Adds every tool to `editor`. Call it before the editor runs.
 pub fn add_to(editor: &mut Editor) {
+    editor.add_editor_plugin(models::Models::default());
+    editor.add_editor_plugin(copying::Copying::default());
     editor.add_editor_plugin(create::CreateMenu::default());
     editor.add_editor_plugin(gizmos::Gizmos::default());
     editor.add_editor_plugin(signs::Signs::default());

@@ -3,6 +3,7 @@
 mod widgets;
 
 use crate::{
+    connections,
     level::{Level, outline},
     pointer::{Pointer, Tool},
     preview::Preview,
@@ -51,10 +52,12 @@ impl Panel {
     fn serve(&mut self, request: Request, editor: &mut Editor) {
         let Some(level) = Level::of(editor) else { return };
         match (request, &mut self.pointer.tool) {
-            (Request::Wire, Tool::Wire(_)) | (Request::Waypoints, Tool::Waypoints(_)) => {
-                self.pointer.take_up(editor, Tool::None)
-            }
+            (Request::Wire, Tool::Wire(_))
+            | (Request::Waypoints, Tool::Waypoints(_))
+            | (Request::Part, Tool::Part) => self.pointer.take_up(editor, Tool::None),
             (Request::Wire, _) => self.pointer.take_up(editor, Tool::Wire(Wiring::default())),
+            (Request::Part, _) => self.pointer.take_up(editor, Tool::Part),
+            (Request::Remove(connection), _) => connection.remove(editor),
             (Request::Waypoints, _) => {
                 let tool = path(&level).map_or(Tool::None, Tool::Waypoints);
                 self.pointer.take_up(editor, tool);
@@ -167,6 +170,8 @@ impl EditorPlugin for Panel {
         if self.check_in == Some(0) {
             let problems = self.problems.find(editor);
             self.widgets.list(editor, problems);
+            let wires = Level::of(editor).map(|level| connections::of_selection(&level));
+            self.widgets.list_wires(editor, wires.unwrap_or_default());
         }
         self.check_in = self.check_in.and_then(|ticks| ticks.checked_sub(1));
 
@@ -181,6 +186,7 @@ impl EditorPlugin for Panel {
             level.is_some(),
             level.as_ref().and_then(path).is_some(),
             level.as_ref().and_then(control).is_some(),
+            level.is_some(),
         ];
         self.widgets.update(editor, prompt, usable);
     }

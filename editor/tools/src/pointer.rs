@@ -1,10 +1,13 @@
 //! What the left mouse button does in the view, while a tool has borrowed it from the editor's modes.
 
 use crate::{
+    aims::Swivel,
+    commands::select,
+    convert::meant,
     create::complain,
     dials::Drag,
     gizmos::{self, Style, anchor},
-    level::{Level, ground_at},
+    level::{Level, ground_at, mesh_at},
     waypoints,
     wiring::Wiring,
 };
@@ -16,7 +19,7 @@ use fyrox::{
         widget::WidgetMessage,
     },
 };
-use fyroxed_base::Editor;
+use fyroxed_base::{Editor, Message};
 
 /// What the designer is to do next, and the answers to choose from if that is a question.
 pub type Prompt = (String, Vec<String>);
@@ -27,6 +30,10 @@ pub enum Tool {
     None,
     /// The pointer is over a dial, or is dragging it.
     Dial(Drag, bool),
+    /// The same, for the tip of a direction.
+    Aim(Swivel, bool),
+    /// The next click selects one part of a model.
+    Part,
     Wire(Wiring),
     Waypoints(Handle<Node>),
 }
@@ -72,7 +79,7 @@ impl Pointer {
             }
             Some(WidgetMessage::MouseDown { button: MouseButton::Left, .. }) if in_view => {
                 self.is_pressed = true;
-                if let Tool::Dial(_, is_dragged) = &mut self.tool {
+                if let Tool::Dial(_, is_dragged) | Tool::Aim(_, is_dragged) = &mut self.tool {
                     *is_dragged = true;
                 }
             }
@@ -89,11 +96,16 @@ impl Pointer {
         let Some(level) = Level::of(editor) else { return };
         match &mut self.tool {
             Tool::Dial(drag, true) => drag.follow(&level, self.pixel),
-            Tool::None | Tool::Dial(..) if !self.is_pressed => match Drag::at(&level, self.pixel) {
-                Some(drag) => self.take_up(editor, Tool::Dial(drag, false)),
-                None if matches!(self.tool, Tool::Dial(..)) => self.take_up(editor, Tool::None),
-                None => {}
-            },
+            Tool::Aim(swivel, true) => swivel.follow(&level, self.pixel),
+            Tool::None | Tool::Dial(..) | Tool::Aim(..) if !self.is_pressed => {
+                let dial = Drag::at(&level, self.pixel).map(|drag| Tool::Dial(drag, false));
+                match dial.or_else(|| Swivel::at(&level, self.pixel).map(|it| Tool::Aim(it, false)))
+                {
+                    Some(tool) => self.take_up(editor, tool),
+                    None if !matches!(self.tool, Tool::None) => self.take_up(editor, Tool::None),
+                    None => {}
+                }
+            }
             _ => {}
         }
     }
@@ -102,7 +114,14 @@ impl Pointer {
     fn release(&mut self, editor: &mut Editor) {
         let is_done = match &mut self.tool {
             Tool::None => false,
-            Tool::Dial(..) => true,
+            Tool::Dial(..) | Tool::Aim(..) => true,
+            Tool::Part => {
+                let hit = mesh_at(editor, self.pixel, false).zip(Level::of(editor));
+                let part =
+                    hit.map(|((mesh, _), Level { graph, .. })| meant(graph, &graph[mesh]).handle());
+                part.map(|part| editor.message_sender.send(Message::DoCommand(select(part))))
+                    .is_some()
+            }
             Tool::Wire(wiring) => wiring.click(editor, self.pixel),
             Tool::Waypoints(path) => {
                 let is_there =
@@ -116,12 +135,13 @@ impl Pointer {
             }
         };
         if is_done {
-            if let Tool::Dial(drag, _) = std::mem::take(&mut self.tool) {
-                drag.finish(editor);
+            match std::mem::take(&mut self.tool) {
+                Tool::Dial(drag, _) => drag.finish(editor),
+                Tool::Aim(swivel, _) => swivel.finish(editor),
+                _ => {}
             }
-            self.mode.inspect(|&mode| {
-                editor.message_sender.send(fyroxed_base::Message::SetInteractionMode(mode))
-            });
+            self.mode
+                .inspect(|&mode| editor.message_sender.send(Message::SetInteractionMode(mode)));
         }
     }
 
@@ -129,6 +149,10 @@ impl Pointer {
         match &self.tool {
             Tool::None => None,
             Tool::Dial(drag, _) => Some((drag.describe(), Vec::new())),
+            Tool::Aim(swivel, _) => Some((swivel.describe(), Vec::new())),
+            Tool::Part => {
+                Some(("Click a part of a model, such as a valve's wheel.".into(), Vec::new()))
+            }
             Tool::Wire(wiring) => Some(wiring.prompt(level)),
             Tool::Waypoints(_) => {
                 Some(("Click the ground to add waypoints. Esc ends.".into(), Vec::new()))
@@ -140,6 +164,7 @@ impl Pointer {
         let (Some(level), mut sketch) = (Level::of(editor), Sketch::default()) else { return };
         match &self.tool {
             Tool::Dial(drag, _) => drag.sketch(&level, &mut sketch),
+            Tool::Aim(swivel, _) => swivel.sketch(&level, &mut sketch),
             Tool::Wire(wiring) => {
                 let Ok(source) = level.graph.try_get_node(wiring.source) else { return };
                 let (from, ray) = (anchor(level.graph, source), level.ray(self.pixel));

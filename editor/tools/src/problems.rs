@@ -1,7 +1,11 @@
 //! The list of what is wrong with each open level, and the copy that is kept of one that lost scripts.
 
 use crate::level::Level;
-use fulcrum_check::{Kind, Problem, check_assets, check_layout, check_scripts, lost_scripts};
+use fulcrum_check::{
+    Kind, Problem, check_assets, check_imports, check_layout, check_parts, check_scripts,
+    lost_scripts,
+};
+use fulcrum_models::Identities;
 use fulcrum_protocol::prelude::*;
 use fyrox::{core::append_extension, gui::messagebox::MessageBoxMessage};
 use fyroxed_base::Editor;
@@ -9,12 +13,18 @@ use std::{
     collections::HashMap,
     io,
     path::{Path, PathBuf},
+    time::{Duration, Instant},
 };
+
+/// The data folder is searched for shared UUIDs no more often than this.
+const SCAN_INTERVAL: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct Problems {
     /// What each file lost when it was opened.
     lost: HashMap<PathBuf, Vec<Problem>>,
+    identities: Identities,
+    scanned_at: Option<Instant>,
 }
 
 /// Keeps `bytes` beside `path`, and never writes over an earlier copy.
@@ -58,12 +68,18 @@ impl Problems {
     }
 
     /// Those of the level that is shown, errors first.
-    pub fn find(&self, editor: &Editor) -> Vec<Problem> {
+    pub fn find(&mut self, editor: &Editor) -> Vec<Problem> {
+        if self.scanned_at.is_none_or(|then| then.elapsed() > SCAN_INTERVAL) {
+            (self.identities, self.scanned_at) =
+                (Identities::scan("data".as_ref()), Some(Instant::now()));
+        }
         let Some(Level { graph, root, .. }) = Level::of(editor) else { return Vec::new() };
         let path = editor.scenes.current_scene_entry_ref().path.clone().unwrap_or_default();
         let mut problems = [
             self.lost.get(&path).cloned().unwrap_or_default(),
             check_assets(graph, root, &editor.engine.resource_manager),
+            check_parts(graph, root),
+            check_imports(graph, root, self.identities.twins()),
             check_layout(graph, root, Kind::of(&path)),
             check_scripts(graph, root, Kind::of(&path)),
         ]

@@ -101,7 +101,6 @@ impl Panel {
     /// Puts its node where it hangs, or hides it.
     pub fn pose(&mut self, context: &mut PluginContext, scene: Handle<Scene>, shows_beam: bool) {
         let Scene { graph, drawing_context: lines, .. } = &mut context.scenes[scene];
-        lines.clear_lines();
         let node =
             self.node.filter(|(known, _)| *known == scene).map(|(_, node)| node).unwrap_or_else(
                 || {

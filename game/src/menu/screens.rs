@@ -37,6 +37,7 @@ pub(crate) struct Situation<'a> {
     pub level: Option<&'a Level>,
     pub progress: &'a Progress,
     pub standing: &'a Standing,
+    pub shows_signals: bool,
     /// The share of a level that has loaded.
     pub loaded: f32,
 }
@@ -139,6 +140,17 @@ impl Screen {
             Self::Loading => Vec::new(),
             Self::Pause => {
                 let recentre = devices.head().map(|_| row("Recentre", "", Effect::Recentre));
+                let signals = situation
+                    .level
+                    .filter(|level| !level.is_built_in() || situation.shows_signals)
+                    .map(|_| {
+                        let label = if situation.shows_signals {
+                            "Hide the signals"
+                        } else {
+                            "Show the signals"
+                        };
+                        order(label, Order::Signals(!situation.shows_signals))
+                    });
                 let first = [
                     row("Resume", "", Back),
                     order("Restart from the checkpoint", Order::Checkpoint),
@@ -147,6 +159,7 @@ impl Screen {
                     .into_iter()
                     .chain(again)
                     .chain(recentre)
+                    .chain(signals)
                     .chain([settings, to_title, quit])
                     .collect()
             }

@@ -1,17 +1,18 @@
 //! The folder that the engine sees.
 
+use fulcrum_models::{Identities, MOST_FILE_BYTES, Twins, read_id};
 use fyrox::{
     asset::{
         io::{FsResourceIo, ResourceIo, ResourceIoFuture},
         manager::ResourceManager,
     },
-    core::{append_extension, io::FileError, task::TaskPool},
+    core::{append_extension, io::FileError, log::Log, task::TaskPool, uuid::Uuid},
     engine::{Engine, EngineInitParams, GraphicsContext, executor::Executor},
     walkdir::WalkDir,
 };
 use include_dir::{Dir, DirEntry};
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashMap},
     ffi::OsStr,
     future::ready,
     io,
@@ -22,7 +23,7 @@ use std::{
 const ROOT: &str = "data";
 /// Files of the real disk appear below this, at their absolute paths.
 const DISK: &str = "data/@disk";
-/// How much of a folder is searched for the assets that a file in it refers to.
+/// How much of a folder is listed.
 const MOST_ENTRIES: usize = 50_000;
 const DEEPEST: usize = 8;
 
@@ -32,17 +33,25 @@ pub struct Assets {
     built_in: &'static Dir<'static>,
     /// The path that the engine knows each asset by, keyed by the UUID in its `.meta` file.
     /// Scenes refer to assets by UUID alone, so a designer's copy replaces the built-in one.
-    known: BTreeMap<String, PathBuf>,
+    known: BTreeMap<Uuid, PathBuf>,
+    /// The UUID of each asset on the disk. A copy's is not the one in its `.meta` file.
+    ids: HashMap<PathBuf, Uuid>,
+    /// The folders on the disk that may be read.
+    projects: Vec<PathBuf>,
+    twins: Vec<Twins>,
 }
 
 impl Assets {
     /// Only the built-in data, whose files appear below `data/`.
     pub fn new(built_in: &'static Dir<'static>) -> Self {
-        let (mut assets, mut folders) = (Self { built_in, known: BTreeMap::new() }, vec![built_in]);
+        let (known, ids, projects, twins) = Default::default();
+        let (mut assets, mut folders) =
+            (Self { built_in, known, ids, projects, twins }, vec![built_in]);
         while let Some(folder) = folders.pop() {
             folders.extend(folder.dirs());
             for file in folder.files() {
-                assets.learn(Path::new(ROOT).join(file.path()));
+                let asset = Path::new(ROOT).join(file.path());
+                assets.known.extend(assets.id_of(&asset).map(|id| (id, asset)));
             }
         }
         assets
@@ -75,22 +84,19 @@ impl Assets {
         };
         let project =
             file.ancestors().skip(1).find(|folder| folder.ends_with(ROOT)).or(file.parent())?;
-        let is_searched =
-            |name: &OsStr| name != "target" && !name.as_encoded_bytes().starts_with(b".");
-        let entries = WalkDir::new(project).max_depth(DEEPEST).sort_by_file_name().into_iter();
-        for entry in entries
-            .filter_entry(|entry| entry.depth() == 0 || is_searched(entry.file_name()))
-            .take(MOST_ENTRIES)
-            .flatten()
-        {
-            self.learn(on_disk(entry.path()));
+        if !self.projects.iter().any(|known| known == project) {
+            self.add_project(project);
         }
         let known_as = on_disk(&file);
-        self.known.insert(
-            self.id_of(&known_as).unwrap_or_else(|| known_as.display().to_string()),
-            known_as.clone(),
-        );
+        let id = self.id_of(&known_as).unwrap_or_else(Uuid::new_v4);
+        self.ids.insert(known_as.clone(), id);
+        self.known.insert(id, known_as.clone());
         Some(known_as)
+    }
+
+    /// The assets, in the folders found so far, whose `.meta` files have the same UUID.
+    pub fn twins(&self) -> &[Twins] {
+        &self.twins
     }
 
     /// Gives an executor this folder in place of the working directory. Do it before adding plugins.
@@ -111,19 +117,29 @@ impl Assets {
         executor.set_resource_hot_reloading_enabled(false);
     }
 
-    fn learn(&mut self, meta: PathBuf) {
-        let asset = meta.with_extension("");
-        if meta.extension() == Some("meta".as_ref())
-            && self.exists_sync(&asset)
-            && let Some(id) = self.id_of(&asset)
-        {
-            self.known.insert(id, asset);
+    fn add_project(&mut self, folder: &Path) {
+        let identities = Identities::scan(folder);
+        for (id, file) in identities.assets() {
+            self.ids.insert(on_disk(&file), id);
+            self.known.insert(id, on_disk(&file));
         }
+        identities.twins().iter().for_each(|twins| Log::warn(twins.to_string()));
+        self.twins.extend_from_slice(identities.twins());
+        self.projects.push(folder.into());
     }
 
-    fn id_of(&self, asset: &Path) -> Option<String> {
-        let meta = String::from_utf8(self.read(&append_extension(asset, "meta")).ok()?).ok()?;
-        meta.split('"').nth(1).map(str::to_lowercase)
+    fn id_of(&self, asset: &Path) -> Option<Uuid> {
+        let stated = || read_id(&self.read(&append_extension(asset, "meta")).ok()?);
+        self.ids.get(asset).copied().or_else(stated)
+    }
+
+    /// Where a path is on the disk, if it is there and may be read. An asset may be a link to anywhere.
+    fn permitted(&self, path: &Path) -> io::Result<PathBuf> {
+        let file = real_path(path).ok_or(io::ErrorKind::NotFound)?.canonicalize()?;
+        if self.ids.contains_key(path) || self.projects.iter().any(|it| file.starts_with(it)) {
+            return Ok(file);
+        }
+        Err(io::Error::other("it is outside the level's data folder. Move it in there"))
     }
 
     fn built_in_entry(&self, path: &Path) -> Option<&'static DirEntry<'static>> {
@@ -131,14 +147,18 @@ impl Assets {
     }
 
     fn read(&self, path: &Path) -> Result<Vec<u8>, FileError> {
-        let built_in = || {
-            self.built_in_entry(path)
-                .and_then(DirEntry::as_file)
-                .map(|file| file.contents().to_vec())
-        };
-        match real_path(path) {
-            Some(file) => Ok(std::fs::read(file)?),
-            None => Ok(built_in().ok_or(io::Error::from(io::ErrorKind::NotFound))?),
+        if let Some(file) = self.built_in_entry(path).and_then(DirEntry::as_file) {
+            return Ok(file.contents().to_vec());
+        }
+        let file = self.permitted(path)?;
+        match file.metadata()? {
+            // Reading a pipe would never end.
+            found if !found.is_file() => Err(io::Error::from(io::ErrorKind::NotFound).into()),
+            found if found.len() > MOST_FILE_BYTES => Err(FileError::Custom(format!(
+                "it has {} bytes, and the limit is {MOST_FILE_BYTES}. Split it into several files",
+                found.len()
+            ))),
+            _ => Ok(std::fs::read(file)?),
         }
     }
 }
@@ -182,12 +202,11 @@ impl ResourceIo for Assets {
     }
 
     fn load_file<'a>(&'a self, path: &'a Path) -> ResourceIoFuture<'a, Result<Vec<u8>, FileError>> {
-        let is_new_meta = path.extension() == Some("meta".as_ref()) && !self.exists_sync(path);
-        done(if is_new_meta {
-            Ok(format!("(resource_id: \"{}\")", fyrox::core::uuid::Uuid::new_v4()).into_bytes())
-        } else {
-            self.read(path)
-        })
+        if path.extension() != Some("meta".as_ref()) {
+            return done(self.read(path));
+        }
+        let id = self.id_of(&path.with_extension("")).unwrap_or_else(Uuid::new_v4);
+        done(Ok(format!("(resource_id: \"{id}\")").into_bytes()))
     }
 
     fn write_file<'a>(
@@ -253,7 +272,7 @@ impl ResourceIo for Assets {
         done(Ok(Box::new(files.into_iter()) as Box<dyn Iterator<Item = PathBuf> + Send>))
     }
 
-    /// The FBX importer looks for textures with this.
+    /// The engine's own FBX importer looks for textures with this.
     fn walk_directory<'a>(
         &'a self,
         path: &'a Path,
@@ -275,7 +294,7 @@ impl ResourceIo for Assets {
     }
 
     fn exists_sync(&self, path: &Path) -> bool {
-        real_path(path).map_or_else(|| self.built_in_entry(path).is_some(), |file| file.exists())
+        self.built_in_entry(path).is_some() || self.permitted(path).is_ok()
     }
 
     fn is_file<'a>(&'a self, path: &'a Path) -> ResourceIoFuture<'a, bool> {

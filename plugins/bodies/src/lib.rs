@@ -6,6 +6,7 @@
 //! world as the last step left it.
 
 mod bounds;
+mod bulk;
 mod capsule;
 mod cast;
 mod contact;
@@ -23,6 +24,6 @@ pub use contact::{Contact, Contacts};
 pub use mass::{mass, velocity_at};
 pub use plugin::BodiesPlugin;
 pub use pose::{
-    drawn_pose, is_below, lineage, local_pose, parent_transform, pose, rigid_part, set_local_pose,
-    set_pose,
+    drawn_pose, is_below, lineage, local_pose, parent_transform, pose, rigid_part, rotation_below,
+    set_local_pose, set_pose, transform_of,
 };

@@ -1,5 +1,6 @@
 //! Mass and motion of bodies. The engine cannot read a total mass back, so it is worked out here.
 
+use crate::bulk::{self, Bulk};
 use fyrox::{
     core::{
         algebra::{Point3, Vector3},
@@ -15,10 +16,9 @@ use fyrox::{
 };
 use std::f32::consts::PI;
 
-/// Mesh shapes count as empty: their volume is not kept in the scene.
-fn volume(shape: &ColliderShape) -> f32 {
+fn bulk(graph: &Graph, body: &RigidBody, collider: &Collider) -> Bulk {
     let ball = |radius: f32| 4.0 / 3.0 * PI * radius.powi(3);
-    match shape {
+    let volume = match collider.shape() {
         ColliderShape::Ball(shape) => ball(shape.radius),
         ColliderShape::Cuboid(shape) => 8.0 * shape.half_extents.product(),
         ColliderShape::Cylinder(shape) => 2.0 * PI * shape.radius.powi(2) * shape.half_height,
@@ -26,8 +26,15 @@ fn volume(shape: &ColliderShape) -> f32 {
         ColliderShape::Capsule(shape) => {
             ball(shape.radius) + PI * shape.radius.powi(2) * (shape.end - shape.begin).norm()
         }
-        _ => 0.0,
-    }
+        // Scenery is large, and its mass has no effect.
+        _ if body.body_type() != RigidBodyType::Dynamic => 0.0,
+        _ => {
+            return bulk::remembered(collider)
+                .or_else(|| bulk::measure(graph, collider))
+                .unwrap_or_default();
+        }
+    };
+    (volume, Vector3::zeros())
 }
 
 /// The mass of a body's colliders, and its moment about the body's origin.
@@ -35,8 +42,9 @@ fn collider_mass(graph: &Graph, body: &RigidBody) -> (f32, Vector3<f32>) {
     let colliders =
         body.children().iter().filter_map(|&child| graph.try_get_of_type::<Collider>(child).ok());
     colliders.fold((0.0, Vector3::zeros()), |(total, moment), collider| {
-        let mass = volume(collider.shape()) * collider.density().unwrap_or(1.0);
-        (total + mass, moment + **collider.local_transform().position() * mass)
+        let ((volume, centre), local) = (bulk(graph, body, collider), collider.local_transform());
+        let mass = volume * collider.density().unwrap_or(1.0);
+        (total + mass, moment + (**local.position() + **local.rotation() * centre) * mass)
     })
 }
 

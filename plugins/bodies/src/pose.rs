@@ -2,11 +2,17 @@
 
 use fyrox::{
     core::{
-        algebra::{Isometry3, Matrix3, Matrix4, Point3, Rotation3, UnitQuaternion, Vector3},
+        algebra::{
+            Isometry3, Matrix3, Matrix4, Point3, Quaternion, Rotation3, UnitQuaternion, Vector3,
+        },
         pool::Handle,
     },
     graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
+    scene::{
+        graph::Graph,
+        node::Node,
+        transform::{Transform, TransformBuilder},
+    },
 };
 
 /// The position and rotation in a transform, without its scale, shear or mirroring.
@@ -18,6 +24,27 @@ pub fn rigid_part(matrix: &Matrix4<f32>) -> Isometry3<f32> {
         Some(UnitQuaternion::new_normalize(*UnitQuaternion::from_rotation_matrix(&basis)))
     });
     Isometry3::from_parts(column(3).into(), rotation.unwrap_or_default())
+}
+
+/// A node's transform that is as near to `matrix` as one without shear can be. Every value in it
+/// overrides a prefab's or a model's.
+pub fn transform_of(matrix: &Matrix4<f32>) -> Transform {
+    let pose = rigid_part(matrix);
+    TransformBuilder::new()
+        .with_local_position(pose.translation.vector)
+        .with_local_rotation(pose.rotation)
+        .with_local_scale((pose.inverse().to_homogeneous() * matrix).diagonal().xyz())
+        .build()
+}
+
+/// The rotation that a child of `parent` needs, for its [`rigid_part`] to have the rotation `world`.
+pub fn rotation_below(parent: &Matrix4<f32>, world: UnitQuaternion<f32>) -> UnitQuaternion<f32> {
+    let turn = rigid_part(parent).rotation.inverse() * world;
+    if parent.fixed_view::<3, 3>(0, 0).determinant() >= 0.0 {
+        return turn;
+    }
+    // A rigid part leaves out a mirror in X, and turns about Y and Z go the other way in that.
+    UnitQuaternion::new_unchecked(Quaternion::new(turn.w, turn.i, -turn.j, -turn.k))
 }
 
 /// A node's world pose at the start of this step. A missing node is at the origin.
@@ -65,7 +92,7 @@ pub fn set_pose(graph: &mut Graph, node: Handle<Node>, pose: Isometry3<f32>) {
     let parent = parent_transform(graph, node);
     let Some(to_parent) = parent.try_inverse() else { return };
     let position = to_parent.transform_point(&Point3::from(pose.translation.vector));
-    let rotation = rigid_part(&parent).rotation.inverse() * pose.rotation;
+    let rotation = rotation_below(&parent, pose.rotation);
     set_local_pose(graph, node, Isometry3::from_parts(position.into(), rotation));
 }
 

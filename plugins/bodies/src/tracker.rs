@@ -1,8 +1,11 @@
 //! Keeps the nodes of one scene and Rapier's bodies in agreement.
 
 use crate::{
+    bulk,
     native::{CLOSE_ENOUGH, Native, angle_between},
-    pose::{lineage, local_pose, parent_transform, rigid_part, set_local_pose, set_pose},
+    pose::{
+        lineage, local_pose, parent_transform, rigid_part, rotation_below, set_local_pose, set_pose,
+    },
 };
 use fyrox::{
     core::{
@@ -23,6 +26,8 @@ struct Body {
     node: Handle<Node>,
     /// The world transform that Rapier's body stands for. None while Rapier has no such body.
     synced: Option<Matrix4<f32>>,
+    /// Whether the volumes of its mesh colliders are known.
+    is_measured: bool,
 }
 
 pub(crate) struct Tracker {
@@ -39,7 +44,9 @@ impl Tracker {
         graph.event_broadcaster.subscribe(sender);
         let bodies = graph.pair_iter().filter(|(_, node)| node.cast::<RigidBody>().is_some());
         Self {
-            bodies: bodies.map(|(node, _)| Body { node, synced: None }).collect(),
+            bodies: bodies
+                .map(|(node, _)| Body { node, synced: None, is_measured: false })
+                .collect(),
             events,
             native: Native::default(),
             nested: Vec::new(),
@@ -95,7 +102,7 @@ impl Tracker {
         for event in self.events.try_iter() {
             match event {
                 GraphEvent::Added(node) if graph.try_get_of_type::<RigidBody>(node).is_ok() => {
-                    self.bodies.push(Body { node, synced: None });
+                    self.bodies.push(Body { node, synced: None, is_measured: false });
                 }
                 _ => {}
             }
@@ -125,6 +132,9 @@ impl Tracker {
                 self.native.write(node);
             }
             body.synced = drawn;
+            if node.body_type() == RigidBodyType::Dynamic && !std::mem::replace(&mut body.is_measured, true) {
+                bulk::remember(graph, body.node);
+            }
             true
         });
         self.native.swap(graph);
@@ -158,7 +168,7 @@ fn true_local_pose(
         UnitQuaternion::from_scaled_axis(body.ang_vel() * seconds) * rigid_part(before).rotation;
     let world = expected * native.read(body, expected.to_homogeneous()).rotation;
     // The engine's reading is repeatable, so a pose that differs from it was set by someone else.
-    let rotation = rigid_part(&parent).rotation.inverse() * world;
+    let rotation = rotation_below(&parent, world);
     (native.read(body, parent) == stored).then_some(Isometry3::from_parts(
         stored.translation,
         UnitQuaternion::new_normalize(*rotation),

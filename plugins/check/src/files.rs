@@ -1,13 +1,13 @@
 //! The assets that a scene uses.
 
 use crate::{Problem, Severity};
+use fulcrum_models::is_model;
 use fulcrum_protocol::prelude::*;
 use fyrox::{
     asset::{
         collect_used_resources, manager::ResourceManager, state::ResourceState,
         untyped::UntypedResource,
     },
-    core::futures::executor::block_on,
     fxhash::FxHashSet,
     resource::model::Model,
 };
@@ -50,16 +50,9 @@ fn used_by(node: &Node) -> Vec<UntypedResource> {
 fn fault(asset: &UntypedResource, resources: &ResourceManager) -> Option<String> {
     let id = asset.resource_uuid();
     let path = resources.uuid_to_resource_path(id);
-    if let Some(path) = &path
-        && has_outside_images(path, resources)
-    {
-        return Some(format!(
-            "'{}' keeps its textures in other files or as text, and the engine cannot bind those. Export it as one .glb file, with its images embedded.",
-            name(path)
-        ));
-    }
     let ResourceState::LoadError { error, .. } = &asset.lock().state else { return None };
     Some(match path {
+        Some(path) if is_model(&path) => format!("'{}' cannot be loaded: {error}", name(&path)),
         Some(path) => {
             format!("'{}' cannot be loaded ({error}). Restore it, or export it again.", name(&path))
         }
@@ -71,13 +64,4 @@ fn fault(asset: &UntypedResource, resources: &ResourceManager) -> Option<String>
 
 fn name(path: &Path) -> std::path::Display<'_> {
     Path::new(path.file_name().unwrap_or_default()).display()
-}
-
-fn has_outside_images(path: &Path, resources: &ResourceManager) -> bool {
-    let is_gltf = path
-        .extension()
-        .is_some_and(|end| end.eq_ignore_ascii_case("gltf") || end.eq_ignore_ascii_case("glb"));
-    let bytes = is_gltf.then(|| block_on(resources.resource_io().load_file(path)).ok()).flatten();
-    let model = bytes.and_then(|bytes| gltf::Gltf::from_slice_without_validation(&bytes).ok());
-    model.is_some_and(|model| model.as_json().images.iter().any(|image| image.uri.is_some()))
 }

@@ -6,11 +6,13 @@
 mod files;
 mod layout;
 mod loss;
+mod models;
 mod scripts;
 
 pub use files::check_assets;
 pub use layout::check_layout;
 pub use loss::lost_scripts;
+pub use models::{check_imports, check_parts};
 pub use scripts::check_scripts;
 
 use fyrox::{core::pool::Handle, scene::node::Node};

@@ -8,9 +8,10 @@ use fulcrum_bodies::pose;
 use fulcrum_deformer::Deformer;
 use fulcrum_lever::{Joystick, Lever, Slider};
 use fulcrum_mission::{Finish, Objective};
+use fulcrum_models::drawn;
 use fulcrum_path_follower::PathFollower;
 use fulcrum_player::Player;
-use fulcrum_protocol::{Dock, Holdable, prelude::*};
+use fulcrum_protocol::{Dock, Holdable, Outlined, Received, prelude::*};
 use fulcrum_screw::{Fastener, Panel, Screw, Wrench};
 use fulcrum_wiring::Mover;
 use fyrox::scene::{
@@ -117,6 +118,15 @@ impl<'a> Subject<'a> {
             }
         }
         Some(Reading::List(list))
+    }
+
+    /// The highest value on the wires into the node's main input.
+    fn signal(&self) -> Option<f32> {
+        self.graph[self.node].scripts().find_map(|script| {
+            let main = *Outlined::of(script)?.inputs().first()?;
+            let wires = Received::all(script).filter(|wire| wire.input == main);
+            Some(wires.filter_map(|wire| wire.value).reduce(f32::max).unwrap_or(0.0))
+        })
     }
 
     fn velocity(&self) -> Vector3<f32> {
@@ -227,6 +237,11 @@ const PROBES: &[(&str, Reader)] = {
         ("left_haptic", |it| it.own::<Player>().map(|_| Number(it.moment.pulses[0]))),
         ("right_haptic", |it| it.own::<Player>().map(|_| Number(it.moment.pulses[1]))),
         ("rumble", |it| it.own::<Player>().map(|_| Number(it.moment.pulses[2]))),
+        ("signal", |it| it.signal().map(Number)),
+        ("low", |it| drawn(it.graph, it.node).corners.map(|[low, _]| vector(low))),
+        ("high", |it| drawn(it.graph, it.node).corners.map(|[_, high]| vector(high))),
+        ("triangles", |it| Some(Number(drawn(it.graph, it.node).triangles as f32))),
+        ("textured", |it| Some(Number(drawn(it.graph, it.node).textured as f32))),
     ]
 };
 

@@ -12,17 +12,17 @@ use fyrox::{
     core::{algebra::Matrix4, color::Color},
     engine::Engine,
     material::{Material, MaterialResource},
-    resource::model::ModelResourceExtension,
     scene::{
         Scene,
         base::BaseBuilder,
         collider::{ColliderBuilder, ColliderShape, ConvexPolyhedronShape, GeometrySource},
         mesh::{
-            Mesh, MeshBuilder,
+            MeshBuilder,
             surface::{SurfaceBuilder, SurfaceData, SurfaceResource},
         },
         pivot::PivotBuilder,
         rigidbody::RigidBodyBuilder,
+        transform::Transform,
     },
 };
 use std::{
@@ -215,9 +215,13 @@ fn create(
     let mut instantiate = |written: &Path| {
         let model = load_model(&engine.resource_manager, &files.0[written])
             .map_err(|cause| at(entry, format_args!("{}: {cause}", written.display())))?;
-        let node = model.instantiate(scene);
-        let own_scale = **scene.graph[node].local_transform().scale();
-        scene.graph[node].set_scale(own_scale.component_mul(&scale));
+        let node = fulcrum_models::instantiate(&model, scene);
+        let own = scene.graph[node].local_transform();
+        let scale = match fulcrum_models::is_model(written) {
+            true => scale_of_model(own, scale),
+            false => own.scale().component_mul(&scale),
+        };
+        scene.graph[node].set_scale(scale);
         Ok(node)
     };
     // The engine ignores the scale of a rigid body, so it goes into the shape.
@@ -245,6 +249,16 @@ fn create(
         scene.graph[body].set_scale(scale);
     }
     Ok(body)
+}
+
+/// The scale that makes a model's root, which has its file's unit and axes, `wanted` times as large.
+fn scale_of_model(root: &Transform, wanted: Vector3<f32>) -> Vector3<f32> {
+    let (unit, axes) = (**root.scale(), root.rotation().to_rotation_matrix().into_inner());
+    // Such a playtest converts the unit itself.
+    if (wanted - unit).amax() < 1e-6 {
+        return unit;
+    }
+    unit.component_mul(&(axes.component_mul(&axes).transpose() * wanted))
 }
 
 fn solid(graph: &mut Graph, body: Body, mass: f32, shape: Shape) -> Handle<Node> {
@@ -289,10 +303,9 @@ fn solid_scaled(
             )
         }
         Shape::Model(root) => {
-            let meshes = graph
-                .traverse_iter(root)
-                .filter(|(_, node)| node.cast::<Mesh>().is_some())
-                .map(|(node, _)| GeometrySource(node));
+            let meshes = fulcrum_models::drawn_meshes(graph, root)
+                .filter(|mesh| !mesh.surfaces().is_empty())
+                .map(|mesh| GeometrySource(mesh.handle()));
             let colliders = match body {
                 Body::Dynamic => meshes
                     .map(|geometry_source| {

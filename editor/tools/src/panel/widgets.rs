@@ -1,6 +1,6 @@
 //! The widgets of the Fulcrum window.
 
-use crate::pointer::Prompt;
+use crate::{connections::Connection, pointer::Prompt};
 use fulcrum_check::{Problem, Severity};
 use fulcrum_protocol::prelude::*;
 use fyrox::{
@@ -34,6 +34,8 @@ const MOST_ROWS: usize = 100;
 pub enum Request {
     Wire,
     Waypoints,
+    Part,
+    Remove(Connection),
     Answer(String),
     Preview(f32),
     Show(Handle<Node>),
@@ -43,15 +45,19 @@ pub enum Request {
 pub struct Widgets {
     window: Handle<UiNode>,
     menu_item: Handle<UiNode>,
-    /// The wire button, the waypoint button and the slider.
-    tools: [Handle<UiNode>; 3],
+    /// The wire button, the waypoint button, the slider and the part button.
+    tools: [Handle<UiNode>; 4],
     prompt: Handle<UiNode>,
     answer_row: Handle<UiNode>,
     heading: Handle<UiNode>,
     problem_list: Handle<UiNode>,
+    wire_list: Handle<UiNode>,
+    /// The two buttons of each wire.
+    wire_buttons: Vec<(Handle<UiNode>, Request)>,
+    wires: Vec<Connection>,
     answers: Vec<(Handle<UiNode>, Request)>,
     rows: Vec<(Handle<UiNode>, Request)>,
-    shown: Option<(Prompt, [bool; 3])>,
+    shown: Option<(Prompt, [bool; 4])>,
     listed: Option<Vec<Problem>>,
     has_opened: bool,
 }
@@ -91,11 +97,15 @@ impl Widgets {
         let mut tipped = |column, tip| {
             spaced().on_column(column).with_tooltip(make_simple_tooltip(context, tip))
         };
-        let (wire, waypoints, slider) = (
+        let (wire, waypoints, part, slider) = (
             tipped(0, "Click a source and then a target, in the view or in the World Viewer."),
             tipped(1, "Select a path, and then click the ground to lead it on."),
             tipped(
-                3,
+                2,
+                "Click one part of a model to select it, and then choose from Create > Fulcrum > Make the selection.",
+            ),
+            tipped(
+                4,
                 "Select a lever, a slider or a screw, and drag this to move it and all that is wired to it.",
             ),
         );
@@ -107,9 +117,10 @@ impl Widgets {
             button(wire, "Wire", context),
             button(waypoints, "Waypoints", context),
             slider.build(context).to_base(),
+            button(part, "Pick a part", context),
         ];
         let label = TextBuilder::new(
-            spaced().on_column(2).with_vertical_alignment(VerticalAlignment::Center),
+            spaced().on_column(3).with_vertical_alignment(VerticalAlignment::Center),
         )
         .with_vertical_text_alignment(VerticalAlignment::Center)
         .with_text("Preview");
@@ -117,24 +128,35 @@ impl Widgets {
             WidgetBuilder::new().with_children(tools).with_child(label.build(context)),
         )
         .add_row(Row::strict(28.0))
-        .add_columns(vec![Column::auto(), Column::auto(), Column::auto(), Column::stretch()])
+        .add_columns(vec![
+            Column::auto(),
+            Column::auto(),
+            Column::auto(),
+            Column::auto(),
+            Column::stretch(),
+        ])
         .build(context);
         let prompt = text(spaced().on_row(1), "", context);
         let answer_row = WrapPanelBuilder::new(WidgetBuilder::new().on_row(2))
             .with_orientation(Orientation::Horizontal)
             .build(context)
             .to_base();
-        let heading = text(spaced().on_row(3), "", context);
+        let heading = text(spaced(), "", context);
         let problem_list = StackPanelBuilder::new(WidgetBuilder::new()).build(context).to_base();
-        let scroller = ScrollViewerBuilder::new(WidgetBuilder::new().on_row(4))
-            .with_content(problem_list)
+        let wire_list = WrapPanelBuilder::new(WidgetBuilder::new())
+            .with_orientation(Orientation::Horizontal)
+            .build(context)
+            .to_base();
+        let lists = WidgetBuilder::new().with_children([wire_list, heading, problem_list]);
+        let scroller = ScrollViewerBuilder::new(WidgetBuilder::new().on_row(3))
+            .with_content(StackPanelBuilder::new(lists).build(context))
             .with_horizontal_scroll_allowed(false);
         let content = WidgetBuilder::new()
             .with_child(toolbar)
-            .with_children([prompt, answer_row, heading])
+            .with_children([prompt, answer_row])
             .with_child(scroller.build(context));
         let content = GridBuilder::new(content)
-            .add_rows(vec![Row::auto(), Row::auto(), Row::auto(), Row::auto(), Row::stretch()])
+            .add_rows(vec![Row::auto(), Row::auto(), Row::auto(), Row::stretch()])
             .add_column(Column::stretch())
             .build(context);
         let window = WindowBuilder::new(
@@ -158,6 +180,7 @@ impl Widgets {
             answer_row,
             heading,
             problem_list,
+            wire_list,
             ..Self::default()
         }
     }
@@ -186,8 +209,13 @@ impl Widgets {
                 && message.flags == 0;
             return is_dragged.then_some(Request::Preview(share));
         } else if let Some(ButtonMessage::Click) = message.data() {
-            let tools = [(self.tools[0], Request::Wire), (self.tools[1], Request::Waypoints)];
-            let mut buttons = tools.iter().chain(&self.answers).chain(&self.rows);
+            let tools = [
+                (self.tools[0], Request::Wire),
+                (self.tools[1], Request::Waypoints),
+                (self.tools[3], Request::Part),
+            ];
+            let mut buttons =
+                tools.iter().chain(&self.answers).chain(&self.rows).chain(&self.wire_buttons);
             return buttons
                 .find(|(button, _)| *button == source)
                 .map(|(_, request)| request.clone());
@@ -207,7 +235,7 @@ impl Widgets {
         );
     }
 
-    pub fn update(&mut self, editor: &mut Editor, prompt: Prompt, usable: [bool; 3]) {
+    pub fn update(&mut self, editor: &mut Editor, prompt: Prompt, usable: [bool; 4]) {
         // The editor's own windows have their places once a level is open.
         if usable[0] && !std::mem::replace(&mut self.has_opened, true) {
             self.open(editor);
@@ -231,6 +259,31 @@ impl Widgets {
         let buttons = answers.iter().map(answer).collect();
         replace(ui, self.answer_row, &mut self.answers, buttons);
         self.shown = state;
+    }
+
+    pub fn list_wires(&mut self, editor: &mut Editor, wires: Vec<Connection>) {
+        if self.wires == wires {
+            return;
+        }
+        let ui = editor.engine.user_interfaces.first_mut();
+        let row = |wire: &Connection| {
+            let context = &mut ui.build_ctx();
+            let words = text(
+                spaced().with_foreground(Brush::solid(120, 255, 150).into()),
+                &wire.text,
+                context,
+            );
+            let tip = make_simple_tooltip(context, "Selects the node at the other end.");
+            let show = ButtonBuilder::new(spaced().with_width(430.0).with_tooltip(tip))
+                .with_content(words);
+            [
+                (show.build(context).to_base(), Request::Show(wire.other)),
+                (button(spaced(), "Remove", context), Request::Remove(wire.clone())),
+            ]
+        };
+        let buttons = wires.iter().take(MOST_ROWS).flat_map(row).collect();
+        replace(ui, self.wire_list, &mut self.wire_buttons, buttons);
+        self.wires = wires;
     }
 
     pub fn list(&mut self, editor: &mut Editor, problems: Vec<Problem>) {

@@ -1,7 +1,26 @@
 //! What a lever and a slider show of themselves in an editor.
 
 use crate::Tuning;
-use fulcrum_protocol::{Dial, Ink, Review, Sketch, Track};
+use fulcrum_protocol::{Dial, Holdable, Ink, Review, Sketch, Track, prelude::*};
+use fyrox::core::algebra::Matrix3;
+
+/// Draws a control's axis from `origin`, with a tip that can be dragged.
+pub(super) fn draw_axis(
+    sketch: &mut Sketch,
+    graph: &Graph,
+    control: Holdable,
+    origin: Point3<f32>,
+    length: f32,
+) {
+    let in_world =
+        |axis| *Holdable { axis: Vector3::ith(axis, 1.0), ..control.clone() }.geometry(graph).axis;
+    sketch.aim(
+        "axis",
+        origin,
+        (Matrix3::from_columns(&[0, 1, 2].map(in_world)), control.axis),
+        length,
+    );
+}
 
 /// Draws the travel of a handle along `track`, with limits that can be dragged `least` apart.
 pub(super) fn draw_travel(sketch: &mut Sketch, track: Track, tuning: &Tuning, least: f32) {

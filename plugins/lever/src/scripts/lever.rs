@@ -191,8 +191,8 @@ impl Mechanism for Lever {
         if !graph.is_valid_handle(handle) {
             return;
         }
-        let geometry =
-            Holdable { part, pivot, axis, handle, ..Holdable::default() }.geometry(graph);
+        let control = Holdable { part, pivot, axis, handle, ..Holdable::default() };
+        let geometry = control.geometry(graph);
         let spoke = geometry.arm(geometry.handle);
         let (origin, axis) = (geometry.handle - spoke, geometry.axis);
         // Clear of the handle. A knob's is on its axis.
@@ -202,7 +202,8 @@ impl Mechanism for Lever {
         let arm =
             UnitQuaternion::from_axis_angle(&axis, -self.value.unwrap_or(0.0).to_radians()) * arm;
         let half = *axis * arm.norm() * 0.6;
-        sketch.line(Ink::Guide, [geometry.pivot - half, geometry.pivot + half]);
+        sketch.line(Ink::Guide, [geometry.pivot - half, geometry.pivot]);
+        drawing::draw_axis(sketch, graph, control, geometry.pivot, arm.norm());
         sketch.circle(Ink::Grip, geometry.handle, *axis, *self.reach);
         drawing::draw_travel(sketch, Track { origin, axis, arm: Some(arm) }, &self.tuning(), 1.0);
     }

@@ -141,8 +141,9 @@ impl Mechanism for Slider {
         let part = if self.part.is_some() { *self.part } else { node };
         let (axis, handle, motion) = (*self.axis, *self.handle, Motion::Slide);
         if graph.is_valid_handle(handle) {
-            let place =
-                Holdable { part, axis, handle, motion, ..Holdable::default() }.geometry(graph);
+            let control = Holdable { part, axis, handle, motion, ..Holdable::default() };
+            let place = control.geometry(graph);
+            drawing::draw_axis(sketch, graph, control, place.handle, self.max.max(0.0) + 0.15);
             let origin = place.handle - *place.axis * self.value.unwrap_or(0.0);
             sketch.circle(Ink::Grip, place.handle, *place.axis, *self.reach);
             drawing::draw_travel(

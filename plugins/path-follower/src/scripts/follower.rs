@@ -4,14 +4,15 @@ mod driving;
 mod outline;
 
 use super::{
+    facing,
     journey::{Journey, Log, Mode},
     rolling::roll,
     wheels::{self, Mount, Rest},
 };
 use crate::{Chassis, ChassisTuning, Motion};
-use fulcrum_bodies::{is_below, pose};
+use fulcrum_bodies::{bounds, is_below, pose};
 use fulcrum_protocol::{
-    Carry, Inputs, Mechanism, Outlet, Review, Sketch, Step, Wire, mechanism, prelude::*, require,
+    Carry, Inputs, Mechanism, Outlet, Review, Sketch, Step, Wire, mechanism, prelude::*,
 };
 use fyrox::scene::{collider::Collider, rigidbody::RigidBodyMassPropertiesType};
 use strum_macros::{AsRefStr, EnumString, VariantNames};
@@ -44,7 +45,7 @@ pub enum Drive {
 }
 
 mechanism! {
-    /// Makes the rigid body that it is on a vehicle, facing +Z. It follows a path, or else its
+    /// Makes the rigid body that it is on a vehicle. It follows a path, or else its
     /// "throttle", "brake", "steering" and "reverse" inputs.
     #[type_uuid(id = "8c43c9a9-b1c6-4736-86f8-752c8837b473")]
     pub struct PathFollower;
@@ -81,6 +82,8 @@ mechanism! {
         stuck_targets: Vec<Wire> = Vec::new(),
         /// Its four wheels' nodes, in any order. Their meshes give their places and sizes.
         wheels: Vec<Handle<Node>> = Vec::new(),
+        /// Swaps its front and back. The front is found from the wheels, and from names such as "front" or "FL".
+        turned_round: bool = false,
         /// Kilograms in all. It replaces the masses of the body and its colliders.
         #[reflect(display_name = "Mass (kg)", min_value = 1.0, max_value = 100000.0, step = 50.0)]
         mass: f32 = 1000.0,
@@ -114,6 +117,8 @@ mechanism! {
     }
     runtime {
         chassis: Option<Chassis>,
+        /// From the vehicle's frame, where +Z is ahead and +Y is up, to its body's.
+        facing: UnitQuaternion<f32>,
         mounts: [Mount; 4],
         journey: Journey,
         outlets: [Outlet; 2],
@@ -128,7 +133,7 @@ mechanism! {
 }
 
 impl PathFollower {
-    /// Metres a second along its own +Z.
+    /// Metres a second towards its front.
     pub fn speed(&self) -> f32 {
         self.speed
     }
@@ -158,20 +163,35 @@ impl PathFollower {
         }
     }
 
-    fn measure(&self, graph: &Graph, body: Handle<Node>) -> Result<Chassis, String> {
+    /// Its chassis, and which way that faces in the body.
+    fn measure(
+        &self,
+        graph: &Graph,
+        body: Handle<Node>,
+    ) -> Result<(Chassis, UnitQuaternion<f32>), String> {
         let wheels = <[_; 4]>::try_from(self.wheels.as_slice()).ok().filter(|wheels| {
             wheels.iter().all(|&wheel| wheel != body && is_below(graph, wheel, body))
         });
         let wheels = wheels
             .ok_or("it needs four wheels. List four nodes that are below it.")?
-            .map(|wheel| wheels::measure(graph, wheel, body));
-        require(
-            wheels.iter().all(Option::is_some),
-            "one of its wheels has no mesh. List the nodes that the wheels' meshes are on or below.",
-        )?;
-        Ok(Chassis::new(wheels.map(Option::unwrap_or_default)).ok_or(
-            "its wheels are not two ahead and two behind. Turn the model to face the body's +Z.",
-        )?)
+            .map(|wheel| wheels::shape(graph, wheel, body));
+        let wheels = <[_; 4]>::try_from(wheels.into_iter().flatten().collect::<Vec<_>>()).map_err(|_| {
+            "one of its wheels has no mesh. List the nodes that the wheels' meshes are on or below."
+        })?;
+        let whole = bounds(graph, body, &pose(graph, body).inverse().to_homogeneous());
+        let mut facing = facing::find(
+            &wheels,
+            whole.map(|[low, high]| low.lerp(&high, 0.5)).unwrap_or_default(),
+        );
+        if *self.turned_round {
+            facing *= UnitQuaternion::from_axis_angle(&Vector3::y_axis(), std::f32::consts::PI);
+        }
+        let chassis = Chassis::new(wheels.each_ref().map(|wheel| wheels::measure(wheel, &facing)));
+        Ok((
+            chassis
+                .ok_or("its wheels are not two ahead and two behind. List one at each corner.")?,
+            facing,
+        ))
     }
 
     fn warn_once(&mut self, step: &Step, problem: &str) {
@@ -231,9 +251,10 @@ impl Mechanism for PathFollower {
             .iter()
             .zip(&self.rests)
             .for_each(|(&wheel, rest)| rest.restore(&mut graph[wheel]));
-        let Ok(chassis) = self.measure(graph, node) else { return };
-        self.mounts = [0, 1, 2, 3]
-            .map(|index| Mount::new(graph, self.wheels[index], node, chassis.wheels[index].centre));
+        let Ok((chassis, facing)) = self.measure(graph, node) else { return };
+        self.mounts = [0, 1, 2, 3].map(|index| {
+            Mount::new(graph, self.wheels[index], (node, facing), chassis.wheels[index].centre)
+        });
         wheels::disable_colliders(graph, node, &self.wheels);
         for child in graph[node].children().to_vec() {
             if let Ok(collider) = graph.try_get_mut_of_type::<Collider>(child) {
@@ -246,11 +267,12 @@ impl Mechanism for PathFollower {
             body.set_ang_damping(0.0);
             body.set_mass(*self.mass);
             body.set_mass_properties_type(RigidBodyMassPropertiesType::Additional {
-                center_of_mass: chassis.centre().coords,
-                principal_inertia: chassis.inertia(*self.mass),
+                center_of_mass: facing * chassis.centre().coords,
+                principal_inertia: facing.to_rotation_matrix().matrix().map(|it| it * it)
+                    * chassis.inertia(*self.mass),
             });
         }
-        (self.chassis, self.journey) = (Some(chassis), Journey::default());
+        (self.chassis, self.facing, self.journey) = (Some(chassis), facing, Journey::default());
         self.outlets =
             [&self.finished_targets, &self.stuck_targets].map(|wires| Outlet::connect(step, wires));
     }
@@ -272,7 +294,7 @@ impl Mechanism for PathFollower {
             return;
         };
         let motion = Motion {
-            pose: pose(step.graph, step.node),
+            pose: pose(step.graph, step.node) * self.facing,
             velocity: body.lin_vel(),
             spin: body.ang_vel(),
             gravity: *step.graph.physics.gravity,

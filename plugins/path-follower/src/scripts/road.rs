@@ -15,13 +15,13 @@ const STRETCH: f32 = 6.0;
 /// It looks no further than it needs to stop in `distance`.
 pub(super) fn room_ahead(
     graph: &Graph,
-    vehicle: Handle<Node>,
+    (vehicle, place): (Handle<Node>, &Isometry3<f32>),
     chassis: &Chassis,
     journey: &Journey,
     facing: Vector3<f32>,
     distance: f32,
 ) -> f32 {
-    let (place, size) = (pose(graph, vehicle), chassis.size());
+    let size = chassis.size();
     let is_riding = |body| {
         let feet = place.inv_mul(&pose(graph, body)) * Point3::origin() - chassis.centre();
         feet.y > 0.0 && feet.x.abs() < size.x / 2.0 + 0.3 && feet.z.abs() < size.z / 2.0 + 0.3

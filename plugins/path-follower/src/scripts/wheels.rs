@@ -1,7 +1,8 @@
-//! Measures a model's wheels, and moves them. Only the body's axes count, not the wheels' own.
+//! Measures a model's wheels, and moves them. Only the vehicle's axes count, not the wheels' own.
 
+use super::facing::Shape;
 use crate::Wheel;
-use fulcrum_bodies::{is_below, lineage, pose, rigid_part};
+use fulcrum_bodies::{is_below, lineage, pose, rigid_part, rotation_below};
 use fulcrum_protocol::prelude::*;
 use fyrox::{
     core::algebra::Matrix4,
@@ -43,13 +44,9 @@ fn to_body(graph: &Graph, node: Handle<Node>, body: Handle<Node>) -> Matrix4<f32
         * below.fold(Matrix4::identity(), |inner, node| node.local_transform().matrix() * inner)
 }
 
-/// The centre and the radius of the meshes at and below `wheel`, in the body's frame.
-pub(super) fn measure(
-    graph: &Graph,
-    wheel: Handle<Node>,
-    body: Handle<Node>,
-) -> Option<(Point3<f32>, f32)> {
-    let mut bounds: Option<[Point3<f32>; 2]> = None;
+/// The meshes at and below `wheel`. None if it has none.
+pub(super) fn shape(graph: &Graph, wheel: Handle<Node>, body: Handle<Node>) -> Option<Shape<'_>> {
+    let mut points = Vec::new();
     for (node, mesh) in
         graph.traverse_iter(wheel).filter_map(|(handle, node)| Some((handle, node.cast::<Mesh>()?)))
     {
@@ -57,17 +54,18 @@ pub(super) fn measure(
         for surface in mesh.surfaces() {
             let mut data = surface.data_ref().state();
             let vertices = data.data().into_iter().flat_map(|data| data.vertex_buffer.iter());
-            for point in vertices
-                .filter_map(|vertex| vertex.read_3_f32(VertexAttributeUsage::Position).ok())
-                .map(|point| matrix.transform_point(&point.into()))
-            {
-                bounds = Some(
-                    bounds.map_or([point; 2], |[low, high]| [low.inf(&point), high.sup(&point)]),
-                );
-            }
+            let own = vertices.filter_map(|it| it.read_3_f32(VertexAttributeUsage::Position).ok());
+            points.extend(own.map(|point| matrix.transform_point(&point.into())));
         }
     }
-    bounds.map(|[low, high]| (low + (high - low) / 2.0, (high.y - low.y) / 2.0))
+    (!points.is_empty()).then(|| Shape { name: graph[wheel].name(), points })
+}
+
+/// A wheel's centre and radius in the vehicle's frame, which `facing` takes to the body's.
+pub(super) fn measure(wheel: &Shape, facing: &UnitQuaternion<f32>) -> (Point3<f32>, f32) {
+    let [[x, _], [y, height], [z, _]] =
+        [0, 1, 2].map(|axis| wheel.span(&(facing * Vector3::ith(axis, 1.0))));
+    (Point3::new(x, y, z), height / 2.0)
 }
 
 /// Takes colliders that were made from the wheels' meshes out of use. The rays do their work.
@@ -86,41 +84,52 @@ pub(super) fn disable_colliders(graph: &mut Graph, body: Handle<Node>, wheels: &
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Mount {
     node: Handle<Node>,
-    /// From the body's frame to the node's parent's space.
+    /// From the vehicle's frame to the node's parent's space.
     to_parent: Matrix4<f32>,
-    /// Of the frame that the node's own rotation is in.
-    turn_to_parent: UnitQuaternion<f32>,
-    /// The node's origin from the wheel's centre, and its rotation, in the body's frame.
+    /// The node's origin from the wheel's centre, in the vehicle's frame.
     offset: Vector3<f32>,
-    rotation: UnitQuaternion<f32>,
+    /// The vehicle's upward and leftward axes, in the frame that the node's own rotation is in. In a
+    /// mirror they are reversed, as turns about them are.
+    axes: [Vector3<f32>; 2],
+    rest: UnitQuaternion<f32>,
 }
 
 impl Mount {
     /// For a node that is at rest.
-    pub fn new(graph: &Graph, node: Handle<Node>, body: Handle<Node>, centre: Point3<f32>) -> Self {
-        let (parent, local) =
-            (to_body(graph, graph[node].parent(), body), graph[node].local_transform());
-        let frame = rigid_part(&parent).rotation * **local.pre_rotation();
-        let offset = parent.transform_point(&(**local.position()).into()) - centre;
+    pub fn new(
+        graph: &Graph,
+        node: Handle<Node>,
+        (body, facing): (Handle<Node>, UnitQuaternion<f32>),
+        centre: Point3<f32>,
+    ) -> Self {
+        let parent = facing.inverse().to_homogeneous() * to_body(graph, graph[node].parent(), body);
+        let local = graph[node].local_transform();
+        let frame = parent * local.pre_rotation().to_homogeneous();
+        let own = |axis| {
+            let turned = UnitQuaternion::from_scaled_axis(axis) * rigid_part(&frame).rotation;
+            rotation_below(&frame, turned).scaled_axis()
+        };
         Self {
             node,
             to_parent: parent.try_inverse().unwrap_or_default(),
-            turn_to_parent: frame.inverse(),
-            offset,
-            rotation: frame * **local.rotation(),
+            offset: parent.transform_point(&(**local.position()).into()) - centre,
+            axes: [Vector3::y(), Vector3::x()].map(own),
+            rest: **local.rotation(),
         }
     }
 
     pub fn pose(&self, graph: &mut Graph, wheel: &Wheel) {
-        let turn = UnitQuaternion::from_axis_angle(&Vector3::y_axis(), wheel.steer)
-            * UnitQuaternion::from_axis_angle(&Vector3::x_axis(), wheel.roll);
-        let position = self
-            .to_parent
-            .transform_point(&(wheel.centre + Vector3::y() * wheel.lift + turn * self.offset));
+        let turn = |[up, left]: [Vector3<f32>; 2]| {
+            UnitQuaternion::from_scaled_axis(up * wheel.steer)
+                * UnitQuaternion::from_scaled_axis(left * wheel.roll)
+        };
+        let offset = turn([Vector3::y(), Vector3::x()]) * self.offset;
+        let position =
+            self.to_parent.transform_point(&(wheel.centre + Vector3::y() * wheel.lift + offset));
         if let Ok(node) = graph.try_get_node_mut(self.node) {
             node.local_transform_mut()
                 .set_position(position.coords)
-                .set_rotation(self.turn_to_parent * turn * self.rotation);
+                .set_rotation(turn(self.axes) * self.rest);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The signals that have reached a script.
 
-use super::prelude::*;
+use super::{Driver, prelude::*};
+use fyrox::script::Script;
 
 /// Whether a signal counts as a switch that is on.
 pub fn is_on(value: f32) -> bool {
@@ -14,6 +15,27 @@ struct Entry {
     value: Option<f32>,
     is_new: bool,
     has_risen: bool,
+}
+
+/// What has come down one wire to a script that is running.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Received {
+    /// The node that the wire is from.
+    pub source: Handle<Node>,
+    /// The input that it goes to.
+    pub input: &'static str,
+    /// None until the source has sent something.
+    pub value: Option<f32>,
+}
+
+impl Received {
+    /// One for each wire that ends at a mechanism. Any other script has none.
+    pub fn all(script: &Script) -> impl Iterator<Item = Self> {
+        let driver = script.query_component_ref::<Option<Box<Driver>>>().and_then(Option::as_ref);
+        let entries = driver.into_iter().flat_map(|driver| &driver.inputs.0);
+        entries.map(|&Entry { source, input, value, .. }| Self { source, input, value })
+    }
 }
 
 /// The last value on each wire that ends at a script, by the name of the input.

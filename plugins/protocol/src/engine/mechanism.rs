@@ -104,7 +104,7 @@ pub struct Restart;
 /// The scheduling state that [`mechanism!`](crate::mechanism) adds to a script.
 #[derive(Clone, Debug, Default)]
 pub struct Driver {
-    inputs: Inputs,
+    pub(super) inputs: Inputs,
     is_off: bool,
     is_scheduled: bool,
     /// A run is needed in the next step.
@@ -292,6 +292,7 @@ macro_rules! mechanism {
             $($(#[$($setting_attribute)*])* pub $setting: InheritableVariable<$setting_type>,)*
             $($($(#[$($saved_attribute)*])* #[reflect(hidden)] $saved: $saved_type,)*)?
             $($($(#[$($runtime_attribute)*])* #[visit(skip)] #[reflect(hidden)] $runtime: $runtime_type,)*)?
+            #[component(include)]
             #[visit(skip)]
             #[reflect(hidden)]
             driver: Option<Box<$crate::Driver>>,

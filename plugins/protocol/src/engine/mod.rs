@@ -19,13 +19,13 @@ pub use dock::{Dock, Fit};
 pub use editors::{register_enum, register_wires};
 pub use grasp::Grasp;
 pub use holdable::{Geometry, Grip, Hand, Hold, Holdable, Motion};
-pub use inputs::{Inputs, is_on};
+pub use inputs::{Inputs, Received, is_on};
 #[doc(hidden)]
 pub use mechanism::Driver;
 pub use mechanism::{Mechanism, Phase, Restart, require, require_part};
 pub use outline::{Outline, Outlined, Output, Preview, Review};
 pub use signal::{Outlet, Signal, Wire};
-pub use sketch::{Dial, Ink, Sketch, Track};
+pub use sketch::{Aim, Dial, Ink, Sketch, Track};
 pub use step::Step;
 
 use crate::{Claim, Feedback, Footing, Intent};

@@ -1,7 +1,7 @@
 //! Lines that show a designer what a mechanism will do. Everything is in world space.
 
 use super::prelude::*;
-use fyrox::core::algebra::{Matrix4, UnitVector3};
+use fyrox::core::algebra::{Matrix3, Matrix4, UnitVector3};
 
 /// What a line stands for. An editor chooses the colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,14 +51,30 @@ pub struct Dial {
     pub track: Track,
 }
 
+/// A direction in a script's settings, such as an axis, whose tip can be dragged in the view.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Aim {
+    /// The name of the field. Empty stands for the +Z of the script's own node.
+    pub field: &'static str,
+    /// Where it is drawn from.
+    pub origin: Point3<f32>,
+    /// Where it is drawn to.
+    pub tip: Point3<f32>,
+    /// From the field's own space to the world's.
+    pub space: Matrix3<f32>,
+}
+
 /// A script's drawing of itself.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Sketch {
     /// Straight lines, by their ends.
     pub lines: Vec<(Ink, [Point3<f32>; 2])>,
-    /// What can be dragged.
+    /// The numbers that can be dragged.
     pub dials: Vec<Dial>,
+    /// The directions that can be dragged.
+    pub aims: Vec<Aim>,
 }
 
 fn across(axis: &Vector3<f32>) -> Vector3<f32> {
@@ -81,6 +97,21 @@ impl Sketch {
         let side = across(&along);
         for barb in [side, along.cross(&side)].map(|barb| barb * head * 0.35) {
             self.line(ink, [to - along * head + barb, to, to - along * head - barb]);
+        }
+    }
+
+    /// A line, `length` metres long, along a field's `direction`, which is in `space`. It can be dragged.
+    pub fn aim(
+        &mut self,
+        field: &'static str,
+        origin: Point3<f32>,
+        (space, direction): (Matrix3<f32>, Vector3<f32>),
+        length: f32,
+    ) {
+        if let Some(way) = (space * direction).try_normalize(1e-9) {
+            let tip = origin + way * length;
+            self.line(Ink::Guide, [origin, tip]);
+            self.aims.push(Aim { field, origin, tip, space });
         }
     }
 

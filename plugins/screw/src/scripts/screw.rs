@@ -198,6 +198,8 @@ impl Mechanism for Screw {
         // Drawn where the head goes, since the thread itself is out of sight.
         let on_axis = |depth: f32| hole * Point3::new(0.0, 0.0, low.z + depth);
         sketch.arrow(Ink::Guide, on_axis(-2.0 * radius), on_axis(travel), radius * 0.3);
+        let (space, length) = (hole.rotation.to_rotation_matrix().into(), high.z - low.z);
+        sketch.aim("", on_axis(length / 2.0), (space, -Vector3::z()), length / 2.0 + 2.0 * radius);
         for depth in [0.0, travel] {
             sketch.circle(Ink::Limit, on_axis(depth), hole * Vector3::z(), radius);
         }

@@ -87,6 +87,12 @@ impl Mechanism for Mover {
         };
         sketch.line(Ink::Guide, (0..12).map(middle));
         sketch.arrow(Ink::Guide, middle(11), middle(12), 0.15);
+        let (space, size) = (now.fixed_resize::<3, 3>(0.0), (corners[1] - corners[0]).max());
+        if *self.swing == 0.0 {
+            sketch.aim("slide", middle(0), (space, *self.slide), (middle(12) - middle(0)).norm());
+        } else {
+            sketch.aim("axis", now.transform_point(&Point3::origin()), (space, *self.axis), size);
+        }
     }
 
     fn start(&mut self, step: &mut Step) {

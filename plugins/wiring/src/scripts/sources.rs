@@ -47,6 +47,13 @@ impl Mechanism for Button {
         require_part(graph, node, *self.part, "part").map(drop)
     }
 
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        let cap = pose(graph, if self.part.is_some() { *self.part } else { node });
+        let (origin, space) = (cap * Point3::origin(), cap.rotation.to_rotation_matrix().into());
+        sketch.circle(Ink::Grip, origin, cap * *self.travel, *self.reach);
+        sketch.aim("travel", origin, (space, *self.travel), 0.1);
+    }
+
     fn start(&mut self, step: &mut Step) {
         let part = step.or_own(*self.part);
         self.holdable = Holdable {

@@ -74,7 +74,7 @@ impl PathFollower {
                 if *self.gives_way {
                     road::room_ahead(
                         step.graph,
-                        step.node,
+                        (step.node, place),
                         chassis,
                         &self.journey,
                         facing,
@@ -135,7 +135,7 @@ impl PathFollower {
             skip,
         )
         .unwrap_or_else(upright);
-        set_pose(step.graph, step.node, destination);
+        set_pose(step.graph, step.node, destination * self.facing.inverse());
         if let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(step.node) {
             body.set_lin_vel(Vector3::zeros());
             body.set_ang_vel(Vector3::zeros());

@@ -11,7 +11,8 @@ pub(super) const NO_PATH: &str =
 impl PathFollower {
     /// Its arrival radius, and the curvature of its tightest turn.
     pub(in crate::scripts) fn agility(&self, graph: &Graph, node: Handle<Node>) -> (f32, f32) {
-        let tightest = self.measure(graph, node).map(|chassis| chassis.tightest(&self.tuning()));
+        let tightest =
+            self.measure(graph, node).map(|(chassis, _)| chassis.tightest(&self.tuning()));
         (*self.arrival_radius, tightest.unwrap_or(f32::INFINITY))
     }
 
@@ -46,8 +47,8 @@ impl PathFollower {
     }
 
     pub(super) fn draw_wheels(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
-        let Ok(chassis) = self.measure(graph, node) else { return };
-        let body = pose(graph, node);
+        let Ok((chassis, facing)) = self.measure(graph, node) else { return };
+        let body = pose(graph, node) * facing;
         let [left, up, ahead] = [0, 1, 2].map(|axis| body * Vector3::ith(axis, 1.0));
         for wheel in &chassis.wheels {
             let centre = body * wheel.centre;

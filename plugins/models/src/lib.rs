@@ -1,0 +1,35 @@
+//! Loads glTF and FBX models as their modelling tools meant them, and keeps a level in step with a
+//! model that is exported again.
+//!
+//! Add [`ModelsPlugin`] to the executor and to the editor. It takes the place of Fyrox's own loaders
+//! for `.glb`, `.gltf` and `.fbx`.
+
+mod fault;
+mod fbx;
+mod files;
+mod gltf;
+mod inheritance;
+mod instance;
+mod io;
+mod look;
+mod measure;
+mod meta;
+mod names;
+mod notes;
+mod paint;
+mod part;
+mod picture;
+mod plugin;
+mod reexport;
+mod shader;
+
+pub use instance::{apply_unit, instantiate, is_model, lost_part, refresh};
+pub use look::show_mirrored;
+pub use measure::{Drawn, drawn, drawn_meshes, for_each_triangle};
+pub use meta::{Identities, Twins, read_id};
+pub use notes::warnings;
+pub use part::ModelPart;
+pub use plugin::ModelsPlugin;
+
+/// The most bytes in a file that a model is made of.
+pub const MOST_FILE_BYTES: u64 = 2 << 30;
