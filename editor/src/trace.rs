@@ -5,7 +5,7 @@ use fulcrum_protocol::{Outlined, Sketch, prelude::*};
 use fyrox::{
     core::algebra::Matrix4,
     engine::{ApplicationLoopController, GraphicsContext},
-    gui::text::Text,
+    gui::{scroll_viewer::ScrollViewer, text::Text},
 };
 use fyroxed_base::{Editor, plugin::EditorPlugin, scene::GameScene};
 use serde_json::{Map, Value, json};
@@ -31,8 +31,12 @@ impl EditorPlugin for Trace {
         let widgets = shown.filter_map(|widget| {
             let words = widget.cast::<Text>().map_or(widget.name().to_owned(), Text::text);
             let (area, middle) = (widget.screen_bounds(), widget.screen_bounds().center());
-            let is_seen =
-                !words.is_empty() && widget.clip_bounds().contains(middle) && middle.y > 0.0;
+            let above = std::iter::successors(Some(widget), |it| ui.try_get_node(it.parent()).ok());
+            let mut scrollers = above.filter(|it| it.cast::<ScrollViewer>().is_some());
+            let is_seen = !words.is_empty()
+                && widget.clip_bounds().contains(middle)
+                && middle.y > 0.0
+                && scrollers.all(|it| it.screen_bounds().contains(middle));
             is_seen.then(|| json!([words, middle.x, middle.y, area.w()]))
         });
         let widgets: Vec<_> = widgets.collect();
@@ -50,10 +54,14 @@ impl EditorPlugin for Trace {
             };
             for (handle, node) in graph.traverse_iter(open.scene_content_root) {
                 note(node.name().into(), node.global_position());
-                if let Some([low, high]) =
-                    bounds(graph, handle, &Matrix4::identity()).filter(|_| node.is_mesh())
-                {
-                    note(format!("{}.middle", node.name()), low.lerp(&high, 0.5));
+                let middle = || {
+                    bounds(graph, handle, &Matrix4::identity())
+                        .map(|[low, high]| low.lerp(&high, 0.5))
+                };
+                if let Some(middle) = node.is_mesh().then(middle).flatten() {
+                    note(format!("{}.middle", node.name()), middle);
+                } else if let Some(middle) = (node.script_count() > 0).then(middle).flatten() {
+                    note(format!("{}/{}", graph[node.parent()].name(), node.name()), middle);
                 }
                 let mut sketch = Sketch::default();
                 node.scripts()

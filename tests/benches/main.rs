@@ -3,8 +3,12 @@
 
 mod allocation;
 mod dents;
+#[path = "../engine/gltf_file.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod gltf_file;
 mod heap;
 mod idle;
+mod models;
 #[path = "../engine/stage.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod stage;
@@ -54,11 +58,12 @@ fn main() {
         return stereo::run();
     }
     println!("{:<58} {:>13} {:>13} {:>7}", "", "ours", "baseline", "ratio");
-    let all: [(&str, fn()); 6] = [
+    let all: [(&str, fn()); 7] = [
         ("idle", idle::run),
         ("walker", walker::run),
         ("vehicles", vehicles::run),
         ("dents", dents::run),
+        ("models", models::run),
         ("yard", whole_game::run),
         ("allocation", allocation::run),
     ];

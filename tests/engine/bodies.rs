@@ -1,6 +1,14 @@
-//! Rigid bodies keep their true rotation near a half turn.
+//! Rigid bodies keep their true rotation near a half turn, and their true mass.
 
-use crate::playtest::*;
+use crate::{playtest::*, stage};
+use fulcrum_protocol::prelude::*;
+use fyrox::{
+    core::algebra::Matrix4,
+    scene::{
+        collider::{ColliderShape, ConvexPolyhedronShape, GeometrySource},
+        mesh::surface::SurfaceData,
+    },
+};
 
 /// Metres that the ball goes in a step, and so may sink into a wall by.
 const ONE_STEP: f32 = 6.0 / 90.0;
@@ -99,4 +107,36 @@ fn a_loose_body_below_a_moving_one_is_not_moved_twice() {
         v(2.0, 0.1, 0.0),
         0.01,
     );
+}
+
+#[test]
+fn the_mass_of_a_body_with_a_mesh_collider_is_its_volume_times_its_density_and_is_what_physics_uses()
+ {
+    for is_convex in [true, false] {
+        let (mut engine, mut scene) = (stage::engine(), fyrox::scene::Scene::new());
+        engine.add_plugin(fulcrum_bodies::BodiesPlugin::default());
+        let block = Matrix4::new_nonuniform_scaling(&v(0.2, 0.4, 0.5)).append_translation(&V3::x());
+        let body = stage::solid_mesh(&mut scene.graph, SurfaceData::make_cube(block));
+        let [mesh, collider] = *scene.graph[body].children() else { panic!() };
+        let collider = scene.graph[collider].as_collider_mut();
+        collider.set_density(Some(500.0));
+        if is_convex {
+            let geometry_source = GeometrySource(mesh);
+            collider
+                .set_shape(ColliderShape::Polyhedron(ConvexPolyhedronShape { geometry_source }));
+        }
+        let rigid = scene.graph[body].as_rigid_body_mut();
+        rigid.set_body_type(RigidBodyType::Dynamic);
+        rigid.set_mass(3.0);
+        rigid.set_gravity_scale(0.0);
+        let readings = stage::run(engine, scene, 6, move |step, scene, _| {
+            let rigid = scene.graph[body].as_rigid_body_mut();
+            if step == 3 {
+                rigid.apply_impulse(V3::z() * 46.0);
+            }
+            (rigid.lin_vel().z, fulcrum_bodies::mass(&scene.graph, body).unwrap())
+        });
+        assert_near(readings[6].1, 0.2 * 0.4 * 0.5 * 500.0 + 3.0, 0.05);
+        assert_near(readings[6].0, 46.0 / readings[6].1, 1e-3);
+    }
 }

@@ -201,7 +201,7 @@ fn a_script_that_would_be_dropped_is_an_error_on_any_kind_of_node() {
 }
 
 #[test]
-fn a_missing_or_damaged_model_and_one_with_outside_textures_are_errors() {
+fn a_missing_or_damaged_model_is_an_error_and_a_missing_texture_a_warning() {
     let folder = tempfile::tempdir().unwrap();
     let (model, id) = (models::export_gltf(folder.path()), "11111111-2222-4333-8444-555555555555");
     std::fs::write(format!("{model}.meta"), format!("(resource_id: \"{id}\")")).unwrap();
@@ -214,8 +214,14 @@ fn a_missing_or_damaged_model_and_one_with_outside_textures_are_errors() {
     let (level, sound) = (level.text(), std::fs::read_to_string(&model).unwrap());
     assert_finds(folder.path(), &level, 0, "no problems");
 
-    std::fs::write(&model, sound.replacen('{', r#"{"images":[{"uri":"paint.png"}],"#, 1)).unwrap();
-    assert_finds(folder.path(), &level, 1, "'car.gltf' keeps its textures in other files");
+    let painted = r#""images":[{"uri":"paint.png"}],"textures":[{"source":0}],"materials":[{"emissiveTexture":{"index":0}}]"#;
+    std::fs::write(&model, sound.replace(r#""materials":[{}]"#, painted)).unwrap();
+    assert_finds(
+        folder.path(),
+        &level,
+        0,
+        "warning: Model 'car.gltf': a texture is left out: 'paint.png' is missing",
+    );
     std::fs::write(&model, &sound[..100]).unwrap();
     assert_finds(folder.path(), &level, 1, "'car.gltf' cannot be loaded");
     std::fs::remove_file(&model).unwrap();

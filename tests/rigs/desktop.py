@@ -13,7 +13,7 @@ PROJECT = Path(__file__).resolve().parents[2]
 TARGET = PROJECT / os.environ.get("CARGO_TARGET_DIR", "target")
 BINARIES = TARGET / "release"
 SCREENSHOTS = TARGET / "screenshots"
-PATIENCE = 90
+PATIENCE = int(os.environ.get("PATIENCE", 90))
 
 
 def wait_for(condition, what, describe=lambda: ""):

@@ -1,6 +1,7 @@
 """The real editor, worked by xdotool. It says where its labels and nodes are, so nothing here is a fixed pixel."""
 
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 from desktop import BINARIES, PROJECT
 
 TEMPLATE = "data/templates/level.rgs"
+# Most of an editor test's time goes on filling pixels. One that looks at none has Mesa skip that.
+UNPAINTED = {} if os.environ.get("FULCRUM_PICTURES") else {"LP_NO_RAST": "1"}
 
 
 class Editor:
@@ -23,7 +26,11 @@ class Editor:
         self.settle()
 
     def wait(self, condition, what):
-        return self.program.wait(condition, what)
+        try:
+            return self.program.wait(condition, what)
+        except AssertionError as failure:
+            failure.add_note(f"Last labels: {[widget[0] for frame in self.program.frames[-1:] for widget in frame['widgets']][-25:]}")
+            raise
 
     def settle(self):
         self.program.settle(2)
@@ -68,16 +75,20 @@ class Editor:
         self.click((x, y - above))
         self.wait(lambda: self["selected"] != before, f"{name} to be selected")
 
+    def rows(self, name):
+        """Where the World Viewer shows the nodes of a name, from the top."""
+        edge = self.find("Search for an object")[0] * 2
+        return sorted((row[1:3] for row in self.labels(f"{name} (") if row[1] < edge), key=lambda row: row[1])
+
     def choose(self, name):
-        """Clicks a node in the World Viewer. Of two with one name, that is the first."""
-        rows = self.wait(lambda: self.labels(f"{name} ("), f"{name} in the World Viewer")
-        self.click(min(rows, key=lambda row: row[2])[1:3])
+        self.click(self.wait(lambda: self.rows(name), f"{name} in the World Viewer")[0])
 
     def wire(self, source, target, *answers):
         """Each end is a node's name, or a pixel. An answer follows the end that asks for it."""
         self.click("Wire")
         for end in (source, target):
             self.click(self.pixel(end) if isinstance(end, str) else end)
+            self.settle()
             if self.labels("Which "):
                 self.click(answers[0])
                 answers = answers[1:]
@@ -98,6 +109,26 @@ class Editor:
 
     def create(self, group, item):
         self.menu("Create", "Fulcrum", group, item)
+
+    def add_to_selection(self, place):
+        self.do("keydown", "ctrl")
+        self.click(place)
+        self.do("keyup", "ctrl")
+
+    def type_into(self, place, text):
+        self.click(place)
+        self.control("a")
+        self.do("type", text)
+        self.do("key", "Return")
+        self.settle()
+
+    def field(self, label):
+        """The inspector's box beside a label, which is scrolled into view."""
+        x, y = self.labels("Type Name")[0][1:3]
+        self.point((x - 100, y + 300))
+        self.wait(lambda: self.labels(label) or self.do("click", 5), label)
+        self.settle()
+        return x + 70, self.labels(label)[0][2]
 
     def control(self, key):
         self.do("keydown", "ctrl")

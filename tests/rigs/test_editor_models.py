@@ -5,10 +5,9 @@ import shutil
 
 import pytest
 from desktop import PROJECT, TARGET
-from editing import TEMPLATE, Editor, check, playtest
+from editing import TEMPLATE, UNPAINTED, Editor, check, playtest
 
 MODELS = PROJECT / "tests/fixtures/machine/data/models"
-PLAYTESTS = PROJECT / "tests/fixtures/machine/playtests"
 ROLES = {
     "Wheel": "A lever",
     "Bolt": "A screw",
@@ -26,7 +25,7 @@ def place(display, launch, tmp_path):
 
     def place(model, *others):
         shutil.copytree(MODELS, tmp_path / "data/machine")
-        editor = Editor(display, launch, tmp_path, TEMPLATE)
+        editor = Editor(display, launch, tmp_path, TEMPLATE, **UNPAINTED)
         editor.create("Level", "New from the template")
         for group, item in (*others, ("Your models", model)):
             editor.create(group, item)
@@ -36,10 +35,9 @@ def place(display, launch, tmp_path):
     return place
 
 
-def make(editor, part, role, offset=(0, 0)):
+def make(editor, part, role, mesh=None):
     editor.click("Pick a part")
-    x, y = editor.pixel(f"{part}.middle")
-    editor.click((x + offset[0], y + offset[1]))
+    editor.click(editor.pixel(f"{mesh or part}.middle"))
     editor.wait(lambda: editor["selected"] == part, f"{part} to be picked")
     editor.create("Make the selection", role)
     editor.wait(lambda: f"{part} mount" in editor["nodes"], f"{part}'s mount")
@@ -79,9 +77,54 @@ def test_a_machine_becomes_a_level_part_by_part_and_follows_a_new_export(place, 
     shutil.copy(level, TARGET / "machine.rgs")
 
     shutil.copy(MODELS / "machine_revised.fbx", tmp_path / "data/machine/machine.fbx")
+    # The editor looks for changed files when it saves, or is given the focus.
+    editor.save()
     editor.wait(lambda: "Beacon" in editor["nodes"] and len(editor.labels("error: ")) == 2, "the new export")
     editor.screenshot("editor-new-export")
     assert editor.position("Pivot") == pytest.approx(editor.position("Wheel.middle"), abs=0.002)
     assert editor.position("Pivot")[1] == pytest.approx(1, abs=0.002)
     listed = " ".join(label[0] for label in editor.labels("error: "))
     assert "no longer has a part named 'Hatch'" in listed and "no longer has a part named 'Start'" in listed
+
+
+def test_an_optimised_model_has_its_axes_dragged_and_its_colliders_fitted(place, tmp_path):
+    editor = place("machine_packed.glb")
+    editor.choose("Housing")
+    editor.focus("Housing")
+
+    def end(*probes, more=""):
+        return playtest(tmp_path, f"level = '{editor.save()}'\nseconds = 1.5\nwatch = {list(probes)}\n{more}")
+
+    def aim_up(name, origin):
+        """Drags the tip to where it is seen when it points up."""
+        length = math.dist(editor.position(f"{name}.tip"), editor.position(origin))
+        (x, y), (_, foot) = editor.pixel(origin), editor.pixel("machine_packed.glb")
+        editor.click(editor.pixel(f"{name}.tip"), drag_to=(x, y - length * (foot - y) / editor.position(origin)[1] * 1.1))
+
+    make(editor, "Hatch", "A lever", mesh="+Hatch")
+    hinge = end("Hatch.axis", "Hatch.pivot")
+    assert hinge["Hatch.axis"] == pytest.approx([0, -1, 0], abs=1e-3), "it opens outwards"
+    assert hinge["Hatch.pivot"][0] - editor.position("Housing")[0] == pytest.approx(0.72, abs=0.002)
+    aim_up("Hatch", "Pivot")
+    assert end("Hatch.axis")["Hatch.axis"] == pytest.approx([0, 1, 0], abs=1e-3)
+
+    make(editor, "Bolt", "A screw", mesh="+Bolt")
+    before = end("Bolt.low")
+    aim_up("Bolt", "+Bolt.middle")
+    after = end("Bolt.low", "Bolt.axis")
+    assert after["Bolt.axis"] == pytest.approx([0, -1, 0], abs=1e-3)
+    assert after["Bolt.low"] == pytest.approx(before["Bolt.low"], abs=1e-4)
+
+    # A ball that is dropped into the tray stops on a box, slides off a hull, and reaches the floor of a decomposition.
+    make(editor, "Trolley", "A thing to carry", mesh="+Trolley")
+    x, _, z = editor.position("Trolley")
+    ball = f"spawn = [{{ name = 'ball', sphere = 0.05, body = 'dynamic', mass = 0.1, position = [{x}, 0.9, {z}] }}]"
+    heights = {}
+    for fit in ("A convex hull", "A convex decomposition", "A box"):
+        editor.create("Fit its collider", fit)
+        assert check(editor.save()).endswith("no problems\n")
+        text = f"level = '{editor.save()}'\nseconds = 0.45\nwatch = ['ball.position.y', 'Trolley.position.y']\n{ball}"
+        heights[fit] = playtest(tmp_path, text)
+        assert heights[fit]["Trolley.position.y"] == pytest.approx(0, abs=0.01)
+    resting = [it["ball.position.y"] - 0.05 for it in heights.values()]
+    assert resting == pytest.approx([0.66, 0.29, 0.81], abs=0.03)

@@ -4,12 +4,12 @@
 //! original. A wire that leaves the copy, or whose target is deleted, can end on any node that later
 //! has the same handle.
 
-use crate::{commands::follow_last, level::Level};
+use crate::{commands::follow_last, create::Outcome, level::Level};
 use fulcrum_bodies::transform_of;
 use fulcrum_protocol::{Output, Wire, prelude::*};
 use fyrox::{
     asset::untyped::UntypedResource,
-    core::{algebra::Matrix4, log::Log, uuid::Uuid},
+    core::{SafeLock, algebra::Matrix4, log::Log, make_relative_path, uuid::Uuid},
     engine::ApplicationLoopController,
     graph::NodeHandleMap,
     gui::{key::HotKey, menu::MenuItemMessage, message::UiMessage, widget::WidgetMessage},
@@ -143,10 +143,17 @@ fn prefab_of(level: &Level) -> Scene {
     prefab
 }
 
-fn save(prefab: &mut Scene, file: &Path) -> VisitResult {
+fn save(prefab: &mut Scene, file: &Path, editor: &Editor) -> Outcome {
     let mut visitor = Visitor::new();
     prefab.save("Scene", &mut visitor)?;
-    visitor.save_ascii_to_file(file)
+    visitor.save_ascii_to_file(file)?;
+    // Until the editor next notices new files, an instance would be saved with a UUID that no file has.
+    let (file, state) = (make_relative_path(file)?, editor.engine.resource_manager.state());
+    let mut registry = state.resource_registry.safe_lock();
+    if !registry.is_registered(&file) {
+        registry.modify().write_metadata(Uuid::new_v4(), file)?;
+    }
+    Ok(())
 }
 
 fn targets(level: &Level) -> HashSet<Handle<Node>> {
@@ -236,10 +243,10 @@ impl EditorPlugin for Copying {
         self.cut_wires_to_deleted(editor);
     }
 
-    fn on_update(&mut self, _: &mut Editor, _: ApplicationLoopController) {
+    fn on_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
         self.pasting = None;
         if let Some((file, mut prefab)) = self.prefab.take() {
-            Log::verify(save(&mut prefab, &file));
+            Log::verify(save(&mut prefab, &file, editor));
         }
     }
 }

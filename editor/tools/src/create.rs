@@ -223,7 +223,9 @@ fn beside_others(level: &Level, node: Handle<Node>, place: Isometry3<f32>) -> Is
     let taken: Vec<_> = mechanisms.filter_map(|other| room(other.handle(), &to_place)).collect();
     let needed = match &level.graph[node] {
         path if path.has_script::<Route>() => Some(LANE.map(Vector3::from)),
-        mechanism if mechanism.script_count() > 0 => room(node, &Matrix4::identity()),
+        _ if level.graph.traverse_iter(node).any(|(_, it)| it.script_count() > 0) => {
+            room(node, &Matrix4::identity())
+        }
         _ => None,
     };
     let Some([low, high]) = needed else { return place };

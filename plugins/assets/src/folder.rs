@@ -272,7 +272,7 @@ impl ResourceIo for Assets {
         done(Ok(Box::new(files.into_iter()) as Box<dyn Iterator<Item = PathBuf> + Send>))
     }
 
-    /// The engine's own FBX importer looks for textures with this.
+    /// An FBX file's textures are looked for with this.
     fn walk_directory<'a>(
         &'a self,
         path: &'a Path,

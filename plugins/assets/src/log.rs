@@ -5,8 +5,14 @@ use std::{cell::RefCell, collections::BTreeMap, sync::mpsc::channel};
 
 /// The engine says this of every node of a model that it has said cannot be loaded.
 const ECHO: &str = "parent asset failed to load!";
-/// The engine's wrapping of why an asset cannot be loaded.
-const WRAPPING: [&str; 2] = ["Scene resource loading error: LoadError(Some(", "))"];
+/// What the engine puts before why an asset cannot be loaded, and then wraps that in, twice.
+const PREAMBLE: &str = "Scene resource loading error: ";
+const WRAPPING: [&str; 2] = ["LoadError(Some(", "))"];
+
+fn unwrapped(text: &str) -> &str {
+    let inner = text.trim_start_matches(PREAMBLE).strip_prefix(WRAPPING[0]);
+    inner.and_then(|inner| inner.strip_suffix(WRAPPING[1])).map_or(text, unwrapped)
+}
 
 /// For each warning, how often it has come, and how many of those have been owned up to.
 #[derive(Default)]
@@ -16,10 +22,7 @@ impl Tally {
     fn print_new(&mut self, messages: impl Iterator<Item = LogMessage>) {
         let mut new = Vec::new();
         for message in messages.filter(|message| !message.content.contains(ECHO)) {
-            let text = message.content.trim_end();
-            let unwrapped =
-                text.strip_prefix(WRAPPING[0]).and_then(|it| it.strip_suffix(WRAPPING[1]));
-            let text = unwrapped.unwrap_or(text).to_owned();
+            let text = unwrapped(message.content.trim_end()).to_owned();
             let [count, _] = self.0.entry(text.clone()).or_default();
             *count += 1;
             new.extend((*count == 1).then_some(text));

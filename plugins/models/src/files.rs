@@ -42,6 +42,17 @@ impl Files<'_> {
         self.read(&self.resolve(name)?, name)
     }
 
+    /// The first file of this name in the model's data folder, relative to the model.
+    pub fn search(&self, name: &str) -> Option<String> {
+        let folders = || self.model.ancestors().skip(1).enumerate();
+        let data = folders().find(|(_, folder)| folder.ends_with(self.data_folder));
+        folders().take(1).chain(data).find_map(|(levels, folder)| {
+            let files = block_on(self.io.walk_directory(folder, usize::MAX)).ok()?;
+            let found = files.filter(|file| file.ends_with(name)).min()?;
+            Some("../".repeat(levels) + found.strip_prefix(folder).ok()?.to_str()?)
+        })
+    }
+
     fn resolve(&self, name: &str) -> Result<PathBuf> {
         let mut path = self.model.parent().unwrap_or(self.model).to_owned();
         let is_in_data = path.starts_with(self.data_folder);

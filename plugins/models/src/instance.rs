@@ -100,6 +100,7 @@ pub fn refresh(graph: &mut Graph) {
         reexport::make_solid(graph, root, &added);
     }
     look::keep_released_colours(graph);
+    look::unmirror_lights(graph);
     look::show_mirrored(graph);
 }
 

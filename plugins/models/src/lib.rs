@@ -11,6 +11,7 @@ mod gltf;
 mod inheritance;
 mod instance;
 mod io;
+mod loader;
 mod look;
 mod measure;
 mod meta;

@@ -107,3 +107,14 @@ fn show_both_windings(material: &MaterialResource) {
         *material = changed;
     }
 }
+
+/// The engine lights nothing with a spot light that is mirrored. Global transforms must be current.
+pub(crate) fn unmirror_lights(graph: &mut Graph) {
+    for light in graph.linear_iter_mut().filter(|node| node.is_spot_light() && is_stamped(node)) {
+        if light.global_transform().basis().determinant() < 0.0 {
+            let scale = **light.local_transform().scale();
+            light.set_scale_xyz(-scale.x, scale.y, scale.z);
+        }
+    }
+    graph.update_hierarchical_data();
+}

@@ -39,13 +39,13 @@ pub struct ModelPart {
     /// The node of the mechanism that the part is below.
     pub holder: InheritableVariable<Handle<Node>>,
     /// Where the part was in the model, when the mechanism was last fitted to it.
-    #[reflect(read_only)]
+    #[reflect(read_only, display_name = "Fitted Position (file's units)", min_value = -1e9, max_value = 1e9)]
     fitted_position: InheritableVariable<Vector3<f32>>,
     /// How it was turned there.
-    #[reflect(read_only)]
+    #[reflect(read_only, display_name = "Fitted Rotation (°)", min_value = -360.0, max_value = 360.0)]
     fitted_rotation: InheritableVariable<UnitQuaternion<f32>>,
     /// How it was scaled there.
-    #[reflect(read_only)]
+    #[reflect(read_only, display_name = "Fitted Scale (ratio)", min_value = -1e9, max_value = 1e9)]
     fitted_scale: InheritableVariable<Vector3<f32>>,
 }
 

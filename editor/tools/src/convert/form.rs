@@ -4,7 +4,10 @@ use fulcrum_bodies::pose;
 use fulcrum_models::for_each_triangle;
 use fulcrum_protocol::prelude::*;
 use fyrox::{
-    core::algebra::{Matrix3, Rotation3},
+    core::{
+        algebra::{Matrix3, Rotation3},
+        math::ray::Ray,
+    },
     scene::mesh::Mesh,
 };
 
@@ -71,6 +74,26 @@ fn principal_axes(triangles: &[Triangle]) -> UnitQuaternion<f32> {
     Rotation3::from_basis_unchecked(&[x, y, x.cross(&y)]).into()
 }
 
+/// The way out of a model for the part in a box: mostly, that of the faces which the `rest` does not cover.
+fn outward(frame: &Isometry3<f32>, size: &Vector3<f32>, rest: &[Triangle]) -> Vector3<f32> {
+    const FAR: f32 = 1000.0;
+    let faces = (0..3)
+        .flat_map(|axis| [-0.5, 0.5].map(|side| Vector3::ith(axis, side * size[axis].max(1e-4))));
+    let is_open = |face: &Vector3<f32>| {
+        let ray =
+            Ray::new((frame * Point3::from(face * 0.99)).coords, frame * face.normalize() * FAR);
+        rest.iter()
+            .all(|triangle| ray.triangle_intersection(&triangle.map(|it| it.coords)).is_none())
+    };
+    // Where that does not decide, each triangle pushes, as a charge would.
+    let push = |triangle: &Triangle| {
+        let away = frame.translation.vector - middle(triangle);
+        away * area(triangle) / (away.norm_squared() + area(triangle)).max(1e-12).powf(1.5)
+    };
+    let pushed = rest.iter().map(push).sum::<Vector3<f32>>().try_normalize(0.0).unwrap_or_default();
+    faces.filter(is_open).map(|face| frame * face.normalize()).sum::<Vector3<f32>>() + pushed * 0.4
+}
+
 impl Form {
     /// Of `node`, whose meshes are `own`. `others` are those of the rest of its model. None if it has no triangles.
     pub fn of(graph: &Graph, node: Handle<Node>, own: &[&Mesh], others: &[&Mesh]) -> Option<Self> {
@@ -85,11 +108,6 @@ impl Form {
         let (frame, size) = turned.into_iter().fold((standing, upright_size), |best, next| {
             if volume(&next.1) < 0.9 * volume(&best.1) { next } else { best }
         });
-        // Each triangle of the rest pushes, as a charge would.
-        let push = |triangle: &Triangle| {
-            let away = frame.translation.vector - middle(triangle);
-            away * area(triangle) / (away.norm_squared() + area(triangle)).max(1e-12).powf(1.5)
-        };
         let origin = frame.inverse_transform_point(&place.translation.vector.into());
         Some(Self {
             frame,
@@ -98,7 +116,7 @@ impl Form {
             upright_size: upright_size.map(|metres| metres.max(THINNEST)),
             origin: Some(origin)
                 .filter(|it| (it.coords.abs() - size / 2.0).max() < 0.15 * size.max()),
-            outward: triangles_of(graph, others).iter().map(push).sum(),
+            outward: outward(&frame, &size, &triangles_of(graph, others)),
             triangles,
         })
     }

@@ -47,14 +47,13 @@ fn file_name(texture: &Record) -> String {
 }
 
 /// An FBX file often names a texture by where it was on the modeller's computer.
-fn places(name: &str, files: &Files) -> Vec<String> {
-    let (base, stem) = (name.rsplit('/').next().unwrap_or(name), files.model.file_stem());
-    let mut places =
-        vec![name.to_owned(), format!("{}.fbm/{base}", stem.unwrap_or_default().display())];
-    for up in (0..files.model.components().count()).map(|levels| "../".repeat(levels)) {
-        places.extend([format!("{up}{base}"), format!("{up}textures/{base}")]);
-    }
-    places
+fn read_texture(name: &str, files: &Files) -> Result<Vec<u8>> {
+    let base = name.rsplit('/').next().unwrap_or(name);
+    let above = (0..files.model.components().count()).map(|levels| "../".repeat(levels) + base);
+    let places: Vec<_> = [name.to_owned()].into_iter().chain(above).collect();
+    files
+        .read_beside(&places)
+        .or_else(|fault| files.read_beside(&[files.search(base).ok_or(fault)?]))
 }
 
 /// By their files' names.
@@ -78,7 +77,7 @@ fn textures(
     }
     let mut pictures = Vec::new();
     for (name, embedded) in sources.into_iter().filter(|(name, _)| !name.is_empty()) {
-        let beside = || files.read_beside(&places(&name, files)).map(Into::into);
+        let beside = || read_texture(&name, files).map(Into::into);
         match embedded.map_or_else(beside, |bytes| Ok(bytes.into())) {
             Ok(bytes) => pictures.push(Picture { name, bytes }),
             Err(fault) => notes.warn(format!("a texture is left out: {fault}")),

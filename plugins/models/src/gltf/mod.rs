@@ -69,15 +69,18 @@ fn parse(text: &[u8]) -> Result<Document> {
         Some(version) => return Err(wrong_version(version)),
         None => return Err(damaged("it has no glTF version")),
     }
-    make_integers(&mut json);
+    tidy(&mut json);
     serde_json::from_value(json).map_err(damaged)
 }
 
-/// The specification lets an integer be written as 1.0 or 1e3.
-fn make_integers(json: &mut Value) {
+/// The specification lets an integer be written as 1.0 or 1e3, and some exporters write null for what is absent.
+fn tidy(json: &mut Value) {
     match json {
-        Value::Array(items) => items.iter_mut().for_each(make_integers),
-        Value::Object(properties) => properties.values_mut().for_each(make_integers),
+        Value::Array(items) => items.iter_mut().for_each(tidy),
+        Value::Object(properties) => {
+            properties.retain(|_, value| !value.is_null());
+            properties.values_mut().for_each(tidy)
+        }
         Value::Number(number) if number.is_f64() => {
             let is_whole = |real: &f64| real.fract() == 0.0 && (0.0..1e15).contains(real);
             if let Some(whole) = number.as_f64().filter(is_whole) {
