@@ -12,7 +12,7 @@ TEST_PACKAGES := xvfb xauth openbox xdotool x11-xkb-utils imagemagick umockdev g
 PYTHON := /usr/bin/python3 -B
 PYTEST := $(PYTHON) -m pytest -p no:cacheprovider -q
 
-.PHONY: play vr edit test soak bench forge routes pictures dist dist-test packages test-packages
+.PHONY: play vr edit test soak bench forge models routes pictures dist dist-test packages test-packages
 
 play: packages
 	cargo run --release --package fulcrum -- $(LEVEL)
@@ -40,11 +40,18 @@ bench: test-packages
 forge: packages
 	cargo run --release --package fulcrum-forge
 
+models: test-packages
+	tests/modelling/export.sh
+	cargo build --release --workspace --bins
+	$(PYTEST) tests/rigs/test_editor_models.py -k becomes_a_level
+	cp $(CARGO_TARGET_DIR)/machine.rgs tests/fixtures/machine/data/levels/pump.rgs
+
 routes: packages
 	cargo build --release --package fulcrum
 	$(PYTHON) tests/pilot/yard.py $(CARGO_TARGET_DIR)/release/fulcrum
 
 pictures: test-packages
+	FULCRUM_PICTURES=1 $(PYTEST) tests/rigs/test_editor_*.py -k 'becomes_a_level or wires_are_listed'
 	xvfb-run -a -s '-screen 0 1280x720x24' $(PYTHON) tests/rigs/pictures.py
 
 dist: packages

@@ -132,7 +132,8 @@ fn a_file_that_asks_for_too_much_is_refused_from_what_it_declares() {
 
 #[test]
 fn what_cannot_be_shown_is_a_warning_and_the_shape_still_loads() {
-    let cases: [(fn(&mut Gltf), &str); 5] = [
+    type Change = fn(&mut Gltf);
+    let cases: [(Change, &str); 5] = [
         (|it| it.paint(json!({ "uri": "gone.png" })), "'gone.png' is missing"),
         (
             |it| it.paint(json!({ "name": "Rust", "bufferView": 0 })),

@@ -63,7 +63,8 @@ fn assert_drives(test: Playtest, [leader, trailer]: [&str; 2]) {
             0.15,
         );
         let [before, after] = [time, time + 0.1].map(|time| trace.vector(time, &probes[2]));
-        assert_close(before.cross(&after), V3::y().cross(&way) * (0.1f32 * 4.0 / 0.4).sin(), 0.1);
+        let (speed, radius) = (4.0f32, 0.4);
+        assert_close(before.cross(&after), V3::y().cross(&way) * (0.1 * speed / radius).sin(), 0.1);
     }
     assert!(trace.flag(14.0, "car.finished"));
     assert_close(trace.vector(14.0, "car/Hull.position"), v(14.0, 0.9, 28.0), 0.5);

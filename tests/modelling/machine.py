@@ -100,7 +100,9 @@ def build():
     orange, steel = paint("Orange", (0.9, 0.2, 0.02)), paint("Steel", (0.45, 0.47, 0.5))
     rubber = paint("Rubber", (0.02, 0.02, 0.02))
 
-    housing = part("Housing", casing, (0, 0, 0), box((0, 0.8, 0), (1.6, 1.6, 0.6)), rod((0, 1.3, -0.35), "z", 0.03, 0.1))
+    housing = part(
+        "Housing", casing, (0, 0, 0), box((0, 0.8, 0), (1.6, 1.6, 0.6)), rod((0, 1.3, -0.35), "z", 0.03, 0.1)
+    )
     hub = (0, 1.3, -0.42)
     spokes = (rod(hub, axis, 0.01, 0.32, 6) for axis in "xy")
     part("Wheel", orange, hub, ring(hub, 0.16), *spokes, parent=housing)
@@ -128,7 +130,9 @@ def revise():
     parts["Wheel"].rotation_euler.z = math.radians(30)
     parts["Hatch"].name = "Lid"
     parts.remove(parts["Start"])
-    part("Beacon", bpy.data.materials["Orange"], (0, 1.7, 0), box((0, 1.7, 0), (0.2, 0.2, 0.2)), parent=parts["Housing"])
+    part(
+        "Beacon", bpy.data.materials["Orange"], (0, 1.7, 0), box((0, 1.7, 0), (0.2, 0.2, 0.2)), parent=parts["Housing"]
+    )
     bpy.ops.object.empty_add()
     bpy.context.object.name = "Assembly"
     adopt(bpy.context.object, parts["Housing"])

@@ -29,7 +29,9 @@ class Editor:
         try:
             return self.program.wait(condition, what)
         except AssertionError as failure:
-            failure.add_note(f"Last labels: {[widget[0] for frame in self.program.frames[-1:] for widget in frame['widgets']][-25:]}")
+            failure.add_note(
+                f"Last labels: {[widget[0] for frame in self.program.frames[-1:] for widget in frame['widgets']][-25:]}"
+            )
             raise
 
     def settle(self):
@@ -124,11 +126,20 @@ class Editor:
 
     def field(self, label):
         """The inspector's box beside a label, which is scrolled into view."""
-        x, y = self.labels("Type Name")[0][1:3]
-        self.point((x - 100, y + 300))
+        # Over a box, the wheel would change the number.
+        _, x, y, width = self.labels("Inspector")[0]
+        left = x - width / 2
+        self.point((left + 30, y + 300))
         self.wait(lambda: self.labels(label) or self.do("click", 5), label)
         self.settle()
-        return x + 70, self.labels(label)[0][2]
+        return left + 240, self.labels(label)[0][2]
+
+    def delete(self, name):
+        """For a node that others refer to, which the editor asks about."""
+        self.choose(name)
+        self.do("key", "Delete")
+        self.click("OK")
+        self.wait(lambda: name not in self["nodes"], "the deletion")
 
     def control(self, key):
         self.do("keydown", "ctrl")

@@ -17,8 +17,9 @@ VIEWS = {
 }
 FROM_TESTS = {
     "menu": "menu-pause",
+    "signals": "signals-on",
     "objective": "yard-objective",
-    **{f"editor-{step}": f"editor-{step}" for step in ("wiring", "preview", "path", "problems")},
+    **{f"editor-{step}": f"editor-{step}" for step in ("wiring", "preview", "path", "problems", "valve", "wires")},
 }
 
 

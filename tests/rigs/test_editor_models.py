@@ -1,6 +1,5 @@
 """An imported machine, made into mechanisms in the real editor."""
 
-import math
 import shutil
 
 import pytest
@@ -96,10 +95,16 @@ def test_an_optimised_model_has_its_axes_dragged_and_its_colliders_fitted(place,
         return playtest(tmp_path, f"level = '{editor.save()}'\nseconds = 1.5\nwatch = {list(probes)}\n{more}")
 
     def aim_up(name, origin):
-        """Drags the tip to where it is seen when it points up."""
-        length = math.dist(editor.position(f"{name}.tip"), editor.position(origin))
-        (x, y), (_, foot) = editor.pixel(origin), editor.pixel("machine_packed.glb")
-        editor.click(editor.pixel(f"{name}.tip"), drag_to=(x, y - length * (foot - y) / editor.position(origin)[1] * 1.1))
+        """Drags the tip up from the origin, until it snaps to another axis."""
+        x, y = editor.pixel(origin)
+        editor.point(editor.pixel(f"{name}.tip"))
+        editor.do("mousedown", 1)
+        before = editor.labels("Drag to aim")
+        for rise in range(8, 200, 4):
+            editor.point((x, y - rise))
+            if editor.labels("Drag to aim")[0][0].count("0.00") == 2 and editor.labels("Drag to aim") != before:
+                return editor.do("mouseup", 1)
+        raise AssertionError(editor.labels("Drag"))
 
     make(editor, "Hatch", "A lever", mesh="+Hatch")
     hinge = end("Hatch.axis", "Hatch.pivot")

@@ -72,11 +72,11 @@ def test_a_pair_that_is_saved_as_a_prefab_works_twice_and_is_wired_in_and_out(ed
     assert check(editor.folder / "data/prefabs/unnamed.rgs").endswith("no problems\n")
     # The originals would be in the way.
     editor.menu("Edit", "Undo")
-    editor.choose("Door")
-    editor.do("key", "Delete")
+    editor.delete("Door")
+    handle = editor.pixel("Handle")
     for _ in range(2):
         editor.menu("Create", "Fulcrum", "Unnamed")
-    editor.wire("Handle", "Unnamed/Lever", "value")
+    editor.wire(handle, "Unnamed/Lever", "value")
     editor.wire("Unnamed 2/Lever", "Lamp")
     levers = ["Lever", "Unnamed 2/Lever"]
     probes = (levers, "Unnamed/Door.value", "Unnamed 2/Door.value", "Lamp.signal")
@@ -98,9 +98,7 @@ def test_wires_are_listed_removed_and_kept_right_through_renaming_reparenting_de
     assert after_pulling(editor, "Lever", ["Lever"], "Lamp/Gate.value") == [1]
 
     whole = editor.save().read_bytes()
-    editor.choose("Gate")
-    editor.do("key", "Delete")
-    editor.wait(lambda: "Gate" not in editor["nodes"], "the deletion")
+    editor.delete("Gate")
     assert check(editor.save()).endswith("no problems\n")
     editor.menu("Edit", "Undo")
     assert wires(editor) == ["In: Lever to Gate"] and editor.save().read_bytes() == whole
@@ -110,11 +108,15 @@ def test_wires_are_listed_removed_and_kept_right_through_renaming_reparenting_de
 
 
 def test_a_setting_is_changed_on_several_controls_at_once_in_one_undo_step(editor):
-    editor.create("Controls", "Throttle")
-    editor.add_to_selection(editor.pixel("Handle"))
-    before = editor.save().read_bytes()
+    for control in ("Switch", "Lever"):
+        editor.create("Controls", control)
+    editor.add_to_selection(editor.rows("Switch")[0])
+
+    def limits():
+        return [after_pulling(editor, name, [name], f"{name}.value")[0] for name in ("Lever", "Lever 2", "Switch")]
+
+    before = limits()
     editor.type_into(editor.field("Max (°)"), "70")
-    for name in ("Lever", "Throttle"):
-        assert after_pulling(editor, name, [name], f"{name}.value") == [70]
+    assert 70 not in before and limits() == [before[0], 70, 70]
     editor.menu("Edit", "Undo")
-    assert editor.save().read_bytes() == before
+    assert limits() == before

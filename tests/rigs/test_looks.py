@@ -5,7 +5,7 @@ import math
 import pytest
 from desktop import BINARIES, PROJECT
 from panels import CORNERS, Panels
-from PIL import ImageChops, ImageStat
+from PIL import Image, ImageChops, ImageStat
 
 MACHINE = PROJECT / "tests/fixtures/machine/data"
 EXPORTS = (".gltf", ".fbx", "_z_up.fbx", "_packed.glb", "_merged.glb", "_draco.glb", "_webp.glb", "_ktx2.glb")
@@ -20,7 +20,7 @@ GREY = (0.2159, 0.2159, 0.2159, 1)
 def photograph(display, launch, tmp_path):
     """From the template's start, which has the eye at (0, 1.7, -3), with a view 60° high."""
 
-    def photograph(name, *spawns, level="data/templates/level.rgs", game=BINARIES / "fulcrum"):
+    def photograph(name, *spawns, level="data/templates/level.rgs"):
         (tmp_path / "view.toml").write_text(f"""
             level = '{level}'
             seconds = 600
@@ -28,7 +28,7 @@ def photograph(display, launch, tmp_path):
             settings.game = {{ field_of_view = 60, quality = 'low' }}
             spawn = [{", ".join(f"{{ {spawn} }}" for spawn in spawns)}]
         """)
-        program = launch(game, "playtest", "--watch", "--trace", tmp_path / "view.toml")
+        program = launch(BINARIES / "fulcrum", "playtest", "--watch", "--trace", tmp_path / "view.toml")
         program.until("t", lambda time: time > 2)
         picture = display.screenshot(name, display.window("^Fulcrum$"))
         program.stop()
@@ -60,6 +60,14 @@ def test_every_export_of_the_machine_looks_the_same(photograph):
         picture = machine(end)
         assert changed_share(first, picture) < 0.003, end
         assert ImageStat.Stat(picture).mean == pytest.approx(ImageStat.Stat(first).mean, abs=0.5), end
+
+
+def test_a_level_from_the_first_release_looks_as_it_did_there(photograph):
+    """The picture was taken in the same way, of the game at commit ae3f0ee."""
+    then = Image.open(MACHINE.parent / "released.png")
+    now = photograph("released", level=MACHINE / "levels/released.rgs")
+    assert changed_share(then, now) < 0.001
+    assert ImageStat.Stat(now).mean == pytest.approx(ImageStat.Stat(then).mean, abs=0.2)
 
 
 def transformed(panels, **transform):

@@ -5,6 +5,7 @@ import resource
 import shutil
 import subprocess
 
+import pump
 from desktop import BINARIES, PROJECT, traced
 
 SAVED = PROJECT / "tests/fixtures/format_1/progress.toml"
@@ -166,3 +167,31 @@ def test_a_playtest_can_be_watched(display, launch):
     display.xdotool("keyup", "s")
     watcher.reader.join()
     assert status == 0 and "draw calls" in watcher.log[-1] and " 0 draw" not in watcher.log[-1]
+
+
+def test_the_pause_menu_shows_a_designer_which_wires_are_on(display, launch):
+    game = start(
+        display, launch, pump.LEVEL, *traced("Player.head", "Player.gaze", "Player.velocity.length"), *pump.PROBES
+    )
+
+    def wires(name):
+        """Whether any is drawn red, and whether any is drawn green."""
+        game.settle(8)
+        pixels = set(display.screenshot(name, game.window).getdata())
+        is_red = any(r > 200 and max(g, b) < 70 and abs(g - b) < 15 for r, g, b in pixels)
+        return is_red, any(g > 200 and max(r, b) < 110 for r, g, b in pixels)
+
+    def choose(label):
+        display.xdotool("key", "Escape")
+        game.shows("Paused")
+        click(display, game, label)
+        game.shows(None)
+
+    pump.walk_by_keys(display, game, -0.8)
+    assert wires("signals-hidden") == (False, False)
+    choose("Show the signals")
+    assert wires("signals-off") == (True, False)
+    pump.turn_by_mouse(display, game, *pump.STEPS[0])
+    assert wires("signals-on") == (True, True)
+    choose("Hide the signals")
+    assert wires("signals-hidden") == (False, False)

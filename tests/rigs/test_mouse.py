@@ -2,6 +2,7 @@
 
 import math
 
+import pump
 from desktop import BINARIES
 
 
@@ -37,6 +38,15 @@ def test_it_walks_to_the_lever_and_opens_the_door(display, play):
     game.settle()
     assert game["Lever.held"]
     display.screenshot("mouse-door-open", game.window)
+
+
+def test_it_finishes_a_level_made_from_an_imported_machine(display, launch):
+    game = pump.start(display, launch)
+    pump.walk_by_keys(display, game, pump.STAND)
+    for step in pump.STEPS:
+        pump.turn_by_mouse(display, game, *step)
+    display.screenshot("mouse-pump", game.window)
+    game.until("Finish.done", bool)
 
 
 def test_escape_pauses_and_frees_the_cursor_and_resuming_takes_it_back(display, play):

@@ -1,5 +1,6 @@
 """The real game in a window, driven through gilrs by virtual Bluetooth pads."""
 
+import pump
 import pytest
 from desktop import BINARIES
 from pad_models import (
@@ -19,6 +20,7 @@ from pad_models import (
     XBOX_UNLISTED,
     X,
     Y,
+    Z,
 )
 
 
@@ -80,6 +82,28 @@ def test_it_opens_the_door_across_a_dropout_and_rumbles_at_the_stop(display, pla
     hold_until(game, pad, RZ, 1, "Door.value", lambda value: value == 1)
     game.wait(lambda: any(strong > 10000 for strong, _ in pad.rumble), "rumble")
     display.screenshot("pad-door-open", game.window)
+
+
+def test_it_finishes_a_level_made_from_an_imported_machine(display, launch, connect):
+    pad, game = connect(XBOX), pump.start(display, launch)
+    hold_until(game, pad, Y, -0.7, "Player.position", lambda feet: feet[2] > pump.STAND)
+    stop(game, pad, Y)
+
+    def aim(part, axis, index):
+        error = pump.aim_error(game, part)[index]
+        pad.axis(axis, 0 if abs(error) < 1 else (0.22 + min(abs(error), 20) / 100) * error / abs(error))
+        game.settle(1)
+        return abs(error) < 1
+
+    for part, probe in pump.STEPS:
+        for index, axis in enumerate((Z, RZ)):
+            game.wait(lambda it=(part, axis, index): aim(*it), f"the aim at {part}")
+        hold_until(game, pad, GAS, 1, f"{part}.held", bool)
+        hold_until(game, pad, Z, -1, probe, lambda value: value == 1)
+        stop(game, pad, Z)
+        display.screenshot(f"pad-{part.lower()}", game.window)
+        stop(game, pad, GAS)
+    game.until("Finish.done", bool)
 
 
 def test_a_pad_that_drops_and_returns_at_once_works_again(play, connect):

@@ -4,6 +4,7 @@ import math
 import subprocess
 import tempfile
 
+import pump
 import pytest
 from desktop import BINARIES, PROJECT, SCREENSHOTS, traced
 from monado import DISPLAY_TANGENTS, EYE_OFFSETS, Monado, pose, yaw
@@ -90,6 +91,38 @@ def test_a_controller_opens_the_door_and_moves_nothing_while_it_is_lost(runtime)
     game.settle()
     assert any("xrApplyHapticFeedback" in line for line in game.log)
     runtime.display.screenshot("vr-door-open")
+
+
+def test_a_hand_finishes_a_level_made_from_an_imported_machine(runtime):
+    game = play(runtime, pump.LEVEL, *pump.PROBES)
+    _, compositor = uncover_compositor(runtime)
+    runtime.left.stick = (0, 1)
+    runtime.send()
+    game.until("Player.position", lambda feet: feet[2] > pump.STAND)
+    runtime.left.stick = (0, 0)
+    runtime.send()
+    game.until("Player.velocity.length", lambda speed: speed == 0)
+
+    def take(part):
+        for runtime.right.squeeze in (0, 1):
+            reach(runtime, game, game[f"{part}.handle"])
+        assert game[f"{part}.held"]
+
+    take("Wheel")
+    pivot = game["Wheel.pivot"]
+    x, y, z = (handle - at for handle, at in zip(game["Wheel.handle"], pivot, strict=True))
+    for degrees in range(45, 420, 45):
+        sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+        reach(runtime, game, (pivot[0] + x * cos + y * sin, pivot[1] + y * cos - x * sin, pivot[2] + z))
+    assert game["Hatch.signal"] == 1
+
+    take("Bolt")
+    runtime.display.screenshot("vr-pump", compositor)
+    for degrees in range(60, 3 * 360 + 90, 60):
+        runtime.right.rotation = (0, 0, math.sin(math.radians(degrees) / 2), math.cos(math.radians(degrees) / 2))
+        reach(runtime, game, game["Bolt.handle"])
+    assert game["Bolt.free"]
+    game.until("Finish.done", bool)
 
 
 def press_pause(runtime, game):

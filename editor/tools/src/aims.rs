@@ -9,7 +9,7 @@ use fulcrum_protocol::{Aim, Ink, Sketch, prelude::*};
 use fyrox::core::algebra::Matrix4;
 use fyroxed_base::{Editor, command::Command};
 
-/// Radians within which it snaps to one of the part's own axes.
+/// Radians within which it snaps to one of the part's own axes. From afar, so does a click's radius.
 const SNAP: f32 = 0.2;
 
 /// A tip under the pointer. The level does not change until it is let go.
@@ -47,7 +47,7 @@ impl Swivel {
             space.column_iter().filter_map(|axis| axis.try_normalize(0.0)).flat_map(|it| [it, -it]);
         let snapped = axes
             .min_by(|a, b| beside(a).total_cmp(&beside(b)))
-            .filter(|it| beside(it) < SNAP * length);
+            .filter(|it| beside(it) < (SNAP * length).max(CLICK_RADIUS * level.pixel_size(origin)));
         let nearest = ray.get_point((origin.coords - ray.origin).dot(&ray.dir)) - origin.coords;
         let free = nearest - ray.dir * (length * length - nearest.norm_squared()).max(0.0).sqrt();
         self.tip =

@@ -1,8 +1,4 @@
-//! Loads glTF and FBX models as their modelling tools meant them, and keeps a level in step with a
-//! model that is exported again.
-//!
-//! Add [`ModelsPlugin`] to the executor and to the editor. It takes the place of Fyrox's own loaders
-//! for `.glb`, `.gltf` and `.fbx`.
+#![doc = include_str!("../README.md")]
 
 mod fault;
 mod fbx;

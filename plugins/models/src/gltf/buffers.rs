@@ -64,8 +64,7 @@ impl<'a> Buffers<'a> {
 
 fn unpack(packed: &Meshopt, bytes: &[u8]) -> std::result::Result<Vec<u8>, meshoptimizer_rs::Error> {
     let Meshopt { count, byte_stride: stride, .. } = *packed;
-    let mut limits = Limits::default();
-    limits.max_bytes = crate::MOST_FILE_BYTES as usize;
+    let limits = Limits { max_bytes: crate::MOST_FILE_BYTES as usize, ..Limits::default() };
     let space = &mut Workspace::new(limits);
     let mut plain = match packed.mode.as_str() {
         "TRIANGLES" => codec::decode_index_buffer(count, stride, bytes, space)?,

@@ -19,8 +19,11 @@ use fyrox::{
 };
 use std::collections::HashMap;
 
-/// For each node, the skins that it is a joint of, with its inverse bind matrix in each.
-fn bindings(buffers: &Buffers) -> Result<Vec<Vec<(usize, Matrix4<f32>)>>> {
+/// A skin, and a joint's inverse bind matrix in it.
+type Binding = (usize, Matrix4<f32>);
+
+/// For each node, the skins that it is a joint of.
+fn bindings(buffers: &Buffers) -> Result<Vec<Vec<Binding>>> {
     let mut bindings = vec![Vec::new(); buffers.document.nodes.len()];
     for (index, skin) in buffers.document.skins.iter().enumerate() {
         let matrices = match skin.inverse_bind_matrices {

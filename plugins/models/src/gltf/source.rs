@@ -59,12 +59,13 @@ impl<'a> Source<'a> {
                     Some(accessor) => self.buffers.indices(accessor)?,
                     None => (0..self.count as u32).collect(),
                 };
-                let threes = corners.windows(3).enumerate();
+                let threes = corners.windows(3);
                 match self.primitive.mode {
-                    TRIANGLE_STRIP => {
-                        threes.map(|(at, it)| [it[0], it[1 + at % 2], it[2 - at % 2]]).collect()
-                    }
-                    TRIANGLE_FAN => threes.map(|(_, it)| [it[1], it[2], corners[0]]).collect(),
+                    TRIANGLE_STRIP => threes
+                        .enumerate()
+                        .map(|(at, it)| [it[0], it[1 + at % 2], it[2 - at % 2]])
+                        .collect(),
+                    TRIANGLE_FAN => threes.map(|it| [it[1], it[2], corners[0]]).collect(),
                     _ => corners.as_chunks().0.to_vec(),
                 }
             }
