@@ -120,16 +120,12 @@ def test_an_optimised_model_has_its_axes_dragged_and_its_colliders_fitted(place,
     assert after["Bolt.axis"] == pytest.approx([0, -1, 0], abs=1e-3)
     assert after["Bolt.low"] == pytest.approx(before["Bolt.low"], abs=1e-4)
 
-    # A ball that is dropped into the tray stops on a box, slides off a hull, and reaches the floor of a decomposition.
+    # A tile that is dropped into the tray stops on a box, or on the slope of a hull, or on the floor of a decomposition.
     make(editor, "Trolley", "A thing to carry", mesh="+Trolley")
     x, _, z = editor.position("Trolley")
-    ball = f"spawn = [{{ name = 'ball', sphere = 0.05, body = 'dynamic', mass = 0.1, position = [{x}, 0.9, {z}] }}]"
-    heights = {}
-    for fit in ("A convex hull", "A convex decomposition", "A box"):
+    tile = f"spawn = [{{ name = 'tile', box = [0.1, 0.02, 0.1], body = 'dynamic', position = [{x}, 0.85, {z}] }}]"
+    for fit, height in (("A convex hull", 0.66), ("A convex decomposition", 0.29), ("A box", 0.81)):
         editor.create("Fit its collider", fit)
         assert check(editor.save()).endswith("no problems\n")
-        text = f"level = '{editor.save()}'\nseconds = 0.45\nwatch = ['ball.position.y', 'Trolley.position.y']\n{ball}"
-        heights[fit] = playtest(tmp_path, text)
-        assert heights[fit]["Trolley.position.y"] == pytest.approx(0, abs=0.01)
-    resting = [it["ball.position.y"] - 0.05 for it in heights.values()]
-    assert resting == pytest.approx([0.66, 0.29, 0.81], abs=0.03)
+        rest = end("tile.position.y", "Trolley.position.y", more=tile)
+        assert [rest["tile.position.y"] - 0.01, rest["Trolley.position.y"]] == pytest.approx([height, 0], abs=0.03)

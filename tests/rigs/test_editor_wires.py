@@ -120,3 +120,5 @@ def test_a_setting_is_changed_on_several_controls_at_once_in_one_undo_step(edito
     assert 70 not in before and limits() == [before[0], 70, 70]
     editor.menu("Edit", "Undo")
     assert limits() == before
+    editor.menu("Edit", "Redo")
+    assert limits() == [before[0], 70, 70]

@@ -17,6 +17,7 @@ mod convert;
 mod copying;
 mod create;
 mod dials;
+mod echoes;
 mod gizmos;
 mod level;
 mod models;
@@ -32,6 +33,7 @@ use fyroxed_base::Editor;
 
 /// Adds every tool to `editor`. Call it before the editor runs.
 pub fn add_to(editor: &mut Editor) {
+    editor.plugins.0.insert(0, Some(Box::new(echoes::Echoes::default())));
     editor.add_editor_plugin(models::Models::default());
     editor.add_editor_plugin(copying::Copying::default());
     editor.add_editor_plugin(create::CreateMenu::default());
