@@ -54,6 +54,9 @@ fn a_bad_file_gets_one_short_line_and_is_called_damaged_only_if_it_is() {
     assert_refused("empty.glb", "", "damaged");
     assert_refused("cut.fbx", &fbx[..9000], "damaged");
     assert_refused("empty.fbx", "", "damaged");
+    let mut in_latin_1 = fbx.clone();
+    in_latin_1[fbx.windows(5).position(|it| it == b"Hatch").unwrap() + 1] = 0xe4;
+    assert_refused("latin.fbx", in_latin_1, "Export it as glTF");
     assert_refused(
         "long.gltf",
         json!({ "asset": { "version": "2.0" }, "nodes": "x".repeat(9000) }).to_string(),

@@ -67,18 +67,20 @@ fn textures(
     for (_, texture) in document.objects("Material").flat_map(|material| slots(document, material))
     {
         let embedded = document.inputs(texture, "Video").find_map(|(video, _)| {
-            match child(video, "Content")?.properties.first()? {
-                Value::Raw(bytes) if !bytes.is_empty() => Some(bytes.as_slice()),
-                _ => None,
-            }
+            // A text file may split it into several strings.
+            let pieces = child(video, "Content")?.properties.iter().map(|piece| match piece {
+                Value::Raw(bytes) => bytes.as_slice(),
+                _ => &[],
+            });
+            Some(pieces.collect::<Vec<_>>()).filter(|it| it.iter().any(|piece| !piece.is_empty()))
         });
         let source: &mut Option<_> = sources.entry(file_name(texture)).or_default();
-        *source = source.or(embedded);
+        *source = source.take().or(embedded);
     }
     let mut pictures = Vec::new();
     for (name, embedded) in sources.into_iter().filter(|(name, _)| !name.is_empty()) {
         let beside = || read_texture(&name, files).map(Into::into);
-        match embedded.map_or_else(beside, |bytes| Ok(bytes.into())) {
+        match embedded.map_or_else(beside, |pieces| Ok(pieces.concat().into())) {
             Ok(bytes) => pictures.push(Picture { name, bytes }),
             Err(fault) => notes.warn(format!("a texture is left out: {fault}")),
         }

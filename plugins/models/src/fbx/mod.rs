@@ -5,7 +5,7 @@ mod document;
 mod materials;
 
 use crate::{
-    fault::{Fault, Limit, Result, damaged},
+    fault::{Fault, Limit, Result, damaged, quote},
     files::Files,
     io::Overlay,
     notes::Notes,
@@ -52,9 +52,14 @@ pub(crate) fn import(
     let io = Overlay { inner: io.clone(), read: move |_: &Path| file.safe_lock().take() };
     let options = Default::default();
     pollster::block_on(load_to_scene(scene, resources.clone(), &io, files.model, &options))
-        .map_err(damaged)?;
+        .map_err(unreadable)?;
     materials::assign(&document, &materials, &mut scene.graph);
     Ok(())
+}
+
+/// For a file whose records are sound.
+fn unreadable(cause: impl std::fmt::Display) -> Fault {
+    Fault(format!("Fyrox cannot read this kind of FBX ({}). Export it as glTF.", quote(cause)))
 }
 
 fn refusal(cause: std::io::Error) -> Fault {
