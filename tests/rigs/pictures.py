@@ -19,8 +19,10 @@ FROM_TESTS = {
     "menu": "menu-pause",
     "signals": "signals-on",
     "objective": "yard-objective",
-    **{f"editor-{step}": f"editor-{step}" for step in ("wiring", "preview", "path", "problems", "valve", "wires")},
+    **{f"editor-{step}": f"editor-{step}" for step in ("wiring", "preview", "path", "problems")},
 }
+# The view, and the Fulcrum tools window.
+CROPS = {"editor-valve": (403, 107, 1190, 663), "editor-wires": (1058, 672, 1600, 790)}
 
 
 def photograph(display, name, level, x, z, heading, pitch):
@@ -51,6 +53,8 @@ if __name__ == "__main__":
         keep(name, photograph(Display(os.environ["DISPLAY"]), name, *view))
     for name, screenshot in FROM_TESTS.items():
         keep(name, Image.open(SCREENSHOTS / f"{screenshot}.png").convert("RGB"))
+    for name, box in CROPS.items():
+        keep(name, Image.open(SCREENSHOTS / f"{name}.png").convert("RGB").crop(box))
     pair = Image.new("RGB", (1280, 480))
     for left, moment in ((0, "before"), (640, "after")):
         pair.paste(Image.open(SCREENSHOTS / f"sphere-{moment}.png").crop((320, 140, 960, 620)), (left, 0))

@@ -120,7 +120,7 @@ def test_an_optimised_model_has_its_axes_dragged_and_its_colliders_fitted(place,
     assert after["Bolt.axis"] == pytest.approx([0, -1, 0], abs=1e-3)
     assert after["Bolt.low"] == pytest.approx(before["Bolt.low"], abs=1e-4)
 
-    # A tile that is dropped into the tray stops on a box, or on the slope of a hull, or on the floor of a decomposition.
+    # A tile dropped into the tray stops on a box, on the slope of a hull, or on the floor of a decomposition.
     make(editor, "Trolley", "A thing to carry", mesh="+Trolley")
     x, _, z = editor.position("Trolley")
     tile = f"spawn = [{{ name = 'tile', box = [0.1, 0.02, 0.1], body = 'dynamic', position = [{x}, 0.85, {z}] }}]"
