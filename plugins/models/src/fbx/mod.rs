@@ -15,7 +15,7 @@ use draco_io::{FbxDecodeLimits, FbxReadOptions, FbxReader};
 use fyrox::{
     asset::{io::ResourceIo, manager::ResourceManager},
     core::{SafeLock, algebra::Matrix3, parking_lot::Mutex},
-    resource::fbx::load_to_scene,
+    resource::fbx::{error::FbxError, load_to_scene},
     scene::Scene,
 };
 use std::{io::Cursor, path::Path, sync::Arc};
@@ -57,8 +57,11 @@ pub(crate) fn import(
     Ok(())
 }
 
-/// For a file whose records are sound.
-fn unreadable(cause: impl std::fmt::Display) -> Fault {
+/// The engine also fails on some sound files.
+fn unreadable(cause: FbxError) -> Fault {
+    if matches!(cause, FbxError::Io(_)) {
+        return damaged("it ends early");
+    }
     Fault(format!("Fyrox cannot read this kind of FBX ({}). Export it as glTF.", quote(cause)))
 }
 
