@@ -2,6 +2,9 @@
 CARGO_TARGET_DIR ?= target
 export CARGO_TARGET_DIR
 
+# The commit whose API every later one keeps.
+RELEASED := ae3f0ee
+CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/fulcrum
 DIST := $(CARGO_TARGET_DIR)/dist/fulcrum
 PLAY_PACKAGES := build-essential pkg-config libasound2-dev libudev-dev libgl1 libgl1-mesa-dri libegl1 \
 	libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2
@@ -12,7 +15,7 @@ TEST_PACKAGES := xvfb xauth openbox xdotool x11-xkb-utils imagemagick umockdev g
 PYTHON := /usr/bin/python3 -B
 PYTEST := $(PYTHON) -m pytest -p no:cacheprovider -q
 
-.PHONY: play vr edit test soak bench forge models routes pictures dist dist-test packages test-packages
+.PHONY: play vr edit test check-windows compatible soak bench forge models routes pictures dist dist-test packages test-packages
 
 play: packages
 	cargo run --release --package fulcrum -- $(LEVEL)
@@ -29,6 +32,12 @@ test: test-packages
 	cargo test --release --workspace
 	$(PYTEST) tests/rigs --ignore-glob '*/test_pad*'
 	umockdev-wrapper $(PYTEST) tests/rigs/test_pad*.py
+
+check-windows: packages
+	.ci/check-windows "$(CACHE)"
+
+compatible: packages
+	$(PYTHON) .ci/compatible.py $(RELEASED) "$(CACHE)"
 
 soak: packages
 	cargo test --release --workspace --test soak -- --long $(SEED)
@@ -51,7 +60,8 @@ routes: packages
 	$(PYTHON) tests/pilot/yard.py $(CARGO_TARGET_DIR)/release/fulcrum
 
 pictures: test-packages
-	FULCRUM_PICTURES=1 $(PYTEST) tests/rigs/test_editor_*.py -k 'becomes_a_level or wires_are_listed'
+	FULCRUM_PICTURES=1 $(PYTEST) tests/rigs/test_editor*.py tests/rigs/test_menus.py \
+		-k 'becomes_a_level or wires_are_listed or a_puzzle or lost_scripts or continue_and_restart or which_wires'
 	xvfb-run -a -s '-screen 0 1280x720x24' $(PYTHON) tests/rigs/pictures.py
 
 dist: packages

@@ -2,6 +2,7 @@
 
 mod model;
 
+use crate::AddOwn;
 use fulcrum_check::{
     Kind, Problem, Severity, check_assets, check_imports, check_layout, check_parts, check_scripts,
     lost_scripts,
@@ -34,7 +35,7 @@ pub(crate) fn level_problems(
     .concat()
 }
 
-fn problems(name: &Path) -> Result<Vec<Problem>, String> {
+fn problems(name: &Path, add_own: AddOwn) -> Result<Vec<Problem>, String> {
     let (mut engine, mut assets) = (Executor::new(None), crate::assets());
     let found = crate::levels::Level::find(&mut assets, name)?;
     if found.is_built_in() && name.extension().is_some() {
@@ -43,6 +44,7 @@ fn problems(name: &Path) -> Result<Vec<Problem>, String> {
     let (path, twins) = (found.path, assets.twins().to_vec());
     assets.install(&mut engine);
     crate::add_plugins(&mut engine, &Default::default());
+    add_own(&mut engine, &Default::default());
     let mut level = fulcrum_assets::load_level(&engine, &path)
         .map_err(|cause| format!("{}: {cause}", name.display()))?;
     level.graph.update_hierarchical_data();
@@ -54,20 +56,20 @@ fn problems(name: &Path) -> Result<Vec<Problem>, String> {
 }
 
 /// The lines to print about a file, and whether any is an error.
-fn report(file: &Path) -> Result<(Vec<String>, bool), String> {
+fn report(file: &Path, add_own: AddOwn) -> Result<(Vec<String>, bool), String> {
     if fulcrum_models::is_model(file) {
         return Ok((model::describe(file)?, false));
     }
-    let problems = problems(file)?;
+    let problems = problems(file, add_own)?;
     let mut lines: Vec<_> = problems.iter().map(Problem::to_string).collect();
     lines.extend(problems.is_empty().then(|| "no problems".into()));
     Ok((lines, problems.iter().any(|problem| problem.severity == Severity::Error)))
 }
 
-pub(crate) fn run(files: &[PathBuf]) -> ExitCode {
+pub(crate) fn run(files: &[PathBuf], add_own: AddOwn) -> ExitCode {
     let mut worst = 0;
     for file in files {
-        worst = worst.max(match report(file) {
+        worst = worst.max(match report(file, add_own) {
             Ok((lines, has_error)) => {
                 // A reader may stop early, as `head` does.
                 let _ = lines

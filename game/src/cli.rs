@@ -1,6 +1,8 @@
 //! The command line.
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
+use fulcrum_input::Input;
+use fyrox::engine::executor::Executor;
 use std::{
     path::{Path, PathBuf},
     process::ExitCode,
@@ -82,6 +84,12 @@ fn meant_command(word: &str) -> Option<String> {
 
 /// Runs the game as its command line says.
 pub fn main() -> ExitCode {
+    main_with(|_, _| {})
+}
+
+/// As [`main`], with plugins of a game's own. `add_own` is called after [`add_plugins`](crate::add_plugins),
+/// for play, for playtests and for checks.
+pub fn main_with(add_own: fn(&mut Executor, &Input)) -> ExitCode {
     let word = std::env::args_os().nth(1).unwrap_or_default();
     if let Some(command) = word.to_str().and_then(meant_command) {
         eprintln!("fulcrum: there is no command '{}'. The nearest is '{command}'.", word.display());
@@ -90,7 +98,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let flush_log = fulcrum_assets::log_to_stderr();
     match cli.command {
-        Some(Command::Playtest(flags)) => crate::playtest::run(&flags, &flush_log),
+        Some(Command::Playtest(flags)) => crate::playtest::run(&flags, add_own, &flush_log),
         Some(Command::Unpack { folder }) => match crate::unpack::unpack(&crate::DATA, &folder) {
             Ok(count) => {
                 println!("{count} files were written into {}.", folder.display());
@@ -101,9 +109,9 @@ pub fn main() -> ExitCode {
                 ExitCode::FAILURE
             }
         },
-        Some(Command::Check { levels }) => crate::check::run(&levels),
+        Some(Command::Check { levels }) => crate::check::run(&levels, add_own),
         Some(Command::Doctor) => crate::doctor::run(),
-        None => crate::play::run(cli.play, flush_log).unwrap_or_else(|cause| {
+        None => crate::play::run(cli.play, add_own, flush_log).unwrap_or_else(|cause| {
             eprintln!("fulcrum: {cause}");
             ExitCode::FAILURE
         }),

@@ -3,23 +3,26 @@
 use crate::{
     levels::Level,
     menu::{Menu, Order, Screen, Situation, Steering, Surface},
+    saves::Saves,
     signals::Signals,
-    stage::Stage,
+    stage::{Outset, Stage},
     store::{LevelProgress, Store},
 };
 use fulcrum_input::{Action, Input};
 use fulcrum_mission::{Resume, Standing};
 use fulcrum_player::Player;
-use fulcrum_protocol::prelude::*;
+use fulcrum_protocol::{Snapshot, prelude::*};
 use fyrox::{core::log::Log, event::Event};
 use std::fmt;
 
 /// Seconds of play between looks at how the mission stands.
 const GLANCE: f64 = 0.1;
+const SAVING: &str = "Saving…";
 
 pub(crate) struct Game {
     input: Input,
     store: Store,
+    saves: Saves,
     levels: Vec<Level>,
     stage: Stage,
     menu: Menu,
@@ -31,8 +34,6 @@ pub(crate) struct Game {
     /// Seconds of play in this attempt, and when the mission was last looked at.
     seconds: f64,
     glanced_at: f64,
-    /// The seconds that the attempt which is being loaded begins with.
-    resumed_seconds: u32,
     /// Whether this attempt has got anywhere. Until then, the last one's progress is kept.
     is_saving: bool,
 }
@@ -50,6 +51,7 @@ impl Game {
         let surface = Surface::new(prints_menu);
         Self {
             input,
+            saves: Saves::new(store.folder()),
             store,
             levels,
             stage,
@@ -61,7 +63,6 @@ impl Game {
             signals: Signals::default(),
             seconds: 0.0,
             glanced_at: 0.0,
-            resumed_seconds: 0,
             is_saving: false,
         }
     }
@@ -83,14 +84,15 @@ impl Game {
     /// Once a frame, before its steps.
     fn begin_frame(&mut self, context: &mut PluginContext) {
         match self.stage.finish_loading(context.scenes) {
-            Some(Ok(())) => {
-                (self.seconds, self.glanced_at) = (self.resumed_seconds.into(), 0.0);
+            Some(Ok(seconds)) => {
+                (self.seconds, self.glanced_at) = (seconds.into(), 0.0);
                 (self.standing, self.is_saving) = Default::default();
                 self.menu = if self.stage.level.is_some() { Menu::default() } else { self.home() };
             }
             Some(Err(cause)) => self.menu = self.home().with_notice(cause),
             None => {}
         }
+        self.report_on_saving(false);
         let input = self.input.clone();
         let mut devices = input.lock();
         let is_asked = devices.take_press(Action::Menu) | std::mem::take(&mut self.is_menu_asked);
@@ -108,6 +110,7 @@ impl Game {
                     levels: &self.levels,
                     level: self.stage.level.as_ref(),
                     progress: &self.store.progress,
+                    saves: &self.saves,
                     standing: &self.standing,
                     shows_signals: self.signals.is_shown,
                     loaded: 0.0,
@@ -125,35 +128,87 @@ impl Game {
         context.scenes[self.stage.scene].graph.sound_context.state().pause(self.is_paused());
     }
 
+    fn report_on_saving(&mut self, waits: bool) {
+        match self.saves.outcome(waits) {
+            Some(Ok(())) if self.menu.notice == SAVING => self.menu.notice = "Saved.".into(),
+            Some(Err(cause)) => {
+                let notice = format!("The game was not saved: {cause}.");
+                Log::warn(&notice);
+                self.menu = self.home().with_notice(notice);
+            }
+            _ => {}
+        }
+    }
+
+    fn save(&mut self, context: &mut PluginContext) {
+        let snapshot = Snapshot::take(&mut context.scenes[self.stage.scene].graph);
+        self.menu.notice = match self.stage.level.as_ref().zip(snapshot) {
+            Some((level, snapshot)) => {
+                self.saves.begin_writing(level, self.seconds as u32, snapshot);
+                SAVING.into()
+            }
+            None => "The level has not started yet. Resume, and then save.".into(),
+        };
+    }
+
+    /// Pauses a game that has just been loaded, if the level no longer has all that was saved.
+    fn report_misfits(&mut self, graph: &mut Graph) {
+        const MOST_SHOWN: usize = 3;
+        let mut misfits = Snapshot::take_misfits(graph);
+        misfits.iter().for_each(Log::warn);
+        if misfits.len() > MOST_SHOWN {
+            let more = misfits.split_off(MOST_SHOWN).len();
+            misfits.push(format!("The log has {more} more."));
+        }
+        if !misfits.is_empty() {
+            let notice = format!("The level has changed since this save. {}", misfits.join(" "));
+            self.menu = Menu::at(Screen::Pause).with_notice(notice);
+            self.steering.begin();
+        }
+    }
+
     fn home(&self) -> Menu {
         Menu::at(if self.stage.level.is_some() { Screen::Pause } else { Screen::Title })
     }
 
     fn obey(&mut self, order: Order, context: &mut PluginContext) {
-        let (level, saved) = match order {
-            Order::Quit => return context.loop_controller.exit(),
+        let afresh = Outset::Resume(Resume::default(), 0);
+        let (level, outset) = match order {
+            Order::Quit => {
+                self.report_on_saving(true);
+                return context.loop_controller.exit();
+            }
             Order::Signals(is_shown) => {
                 (self.signals.is_shown, self.menu) = (is_shown, Menu::default());
                 return;
             }
-            Order::Title => (None, LevelProgress::default()),
-            Order::Start(level) => (Some(level), LevelProgress::default()),
-            Order::Continue(level) => (
-                Some(level.clone()),
-                self.store.progress.levels.get(&level.key).cloned().unwrap_or_default(),
-            ),
-            Order::Checkpoint => {
-                let (resume, seconds) = (self.standing.resume.clone(), self.seconds as u32);
-                (self.stage.level.clone(), LevelProgress { resume, seconds, best_seconds: None })
+            Order::Save => return self.save(context),
+            Order::Load(level) => {
+                self.report_on_saving(true);
+                let file = self.saves.file(&level);
+                (Some(level), Outset::Save(file))
             }
+            Order::Title => (None, afresh),
+            Order::Start(level) => (Some(level), afresh),
+            Order::Continue(level) => {
+                let saved = self.store.progress.levels.get(&level.key).cloned().unwrap_or_default();
+                (Some(level), Outset::Resume(saved.resume, saved.seconds))
+            }
+            Order::Checkpoint => (
+                self.stage.level.clone(),
+                Outset::Resume(self.standing.resume.clone(), self.seconds as u32),
+            ),
         };
-        self.resumed_seconds = saved.seconds;
-        self.stage.load(context, level, saved.resume);
+        self.stage.load(context, level, outset);
         self.menu = Menu::at(Screen::Loading);
     }
 
-    fn after_step(&mut self, context: &PluginContext) {
-        let graph = &context.scenes[self.stage.scene].graph;
+    fn after_step(&mut self, context: &mut PluginContext) {
+        let graph = &mut context.scenes[self.stage.scene].graph;
+        if Snapshot::is_restoring(graph) {
+            return;
+        }
+        self.report_misfits(graph);
         let (Some(level), false) = (self.stage.level.clone(), self.menu.is_open()) else { return };
         let seconds = graph.physics.integration_parameters.dt.unwrap_or(context.dt);
         let mut devices = self.input.lock();
@@ -203,6 +258,7 @@ impl Game {
             levels: &self.levels,
             level: self.stage.level.as_ref(),
             progress: &self.store.progress,
+            saves: &self.saves,
             standing: &self.standing,
             shows_signals: self.signals.is_shown,
             loaded,
@@ -234,9 +290,16 @@ impl Plugin for GamePlugin {
     fn on_os_event(&mut self, event: &Event<()>, mut context: PluginContext) -> GameResult {
         match event {
             Event::AboutToWait => self.game.begin_frame(&mut context),
+            Event::LoopExiting => self.game.report_on_saving(true),
             Event::WindowEvent { event, .. } => self.game.surface.on_window_event(event),
             _ => {}
         }
+        (self.flush_log)();
+        Ok(())
+    }
+
+    fn on_deinit(&mut self, _: PluginContext) -> GameResult {
+        self.game.report_on_saving(true);
         (self.flush_log)();
         Ok(())
     }

@@ -4,18 +4,20 @@ mod check;
 mod cli;
 mod display;
 mod doctor;
+mod files;
 mod game;
 mod levels;
 mod menu;
 mod play;
 mod playtest;
+mod saves;
 mod signals;
 mod stage;
 mod store;
 mod unpack;
 mod window;
 
-pub use cli::main;
+pub use cli::{main, main_with};
 
 use fulcrum_assets::Assets;
 use fulcrum_input::{Input, InputPlugin};
@@ -40,6 +42,8 @@ impl Host for Executor {
         self.add_plugin(plugin);
     }
 }
+
+type AddOwn = fn(&mut Executor, &Input);
 
 /// Adds every plugin that a level can use.
 pub fn add_plugins(host: &mut impl Host, input: &Input) {

@@ -24,6 +24,7 @@ fn exported_level() -> Option<PathBuf> {
 
 pub(crate) fn run(
     mut play: Play,
+    add_own: crate::AddOwn,
     flush_log: impl Fn() + 'static,
 ) -> Result<ExitCode, Box<dyn Error>> {
     let folder = store::folder().ok_or("there is no home folder to keep settings in. Set HOME.")?;
@@ -56,6 +57,7 @@ pub(crate) fn run(
     let clock = Clock::install(&mut executor);
     let path = first.as_ref().map_or(BACKDROP.into(), |level| level.path.clone());
     crate::add_plugins(&mut executor, &input);
+    add_own(&mut executor, &input);
     let scene = fulcrum_assets::load_level(&executor, &path)
         .map_err(|cause| format!("{}: {cause}", name.unwrap_or_default().display()))?;
     no_window.map_or(Ok(()), Err)?;

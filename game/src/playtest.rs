@@ -1,6 +1,6 @@
 //! The `playtest` command.
 
-use crate::cli::Playtest;
+use crate::{AddOwn, cli::Playtest};
 use fulcrum_playtest::Options;
 use fyrox::walkdir::WalkDir;
 use std::{
@@ -21,6 +21,7 @@ fn say(line: &str, is_traced: bool) {
 fn run_one(
     file: &Path,
     flags: &Playtest,
+    add_own: AddOwn,
     flush_log: &dyn Fn(),
 ) -> Result<bool, Box<dyn std::error::Error>> {
     let (mut options, is_steered, is_traced) =
@@ -35,6 +36,7 @@ fn run_one(
         flags.watch.then(|| crate::window::open(crate::window::DESKTOP, false)).transpose()?;
     let outcome = fulcrum_playtest::run(file, crate::assets(), options, |executor, input| {
         crate::add_plugins(executor, input);
+        add_own(executor, input);
         executor.add_plugin(crate::display::DisplayPlugin::new(input.clone()));
     });
     flush_log();
@@ -113,13 +115,14 @@ fn files_at(path: &PathBuf) -> Result<Vec<PathBuf>, String> {
     }
 }
 
-pub(crate) fn run(flags: &Playtest, flush_log: &dyn Fn()) -> ExitCode {
+pub(crate) fn run(flags: &Playtest, add_own: AddOwn, flush_log: &dyn Fn()) -> ExitCode {
     let refuse = |cause: &dyn std::fmt::Display| {
         eprintln!("{cause}");
         2
     };
     let one = |file: &PathBuf| {
-        run_one(file, flags, flush_log).map_or_else(|cause| refuse(&cause), |held| u8::from(!held))
+        run_one(file, flags, add_own, flush_log)
+            .map_or_else(|cause| refuse(&cause), |held| u8::from(!held))
     };
     let status = match flags
         .files

@@ -1,6 +1,9 @@
 //! The scene that is shown: loading the next, pausing it, and recording the play in it.
 
-use crate::levels::{BACKDROP, Level};
+use crate::{
+    levels::{BACKDROP, Level},
+    saves,
+};
 use fulcrum_assets::Loader;
 use fulcrum_input::{Frame, Settings};
 use fulcrum_mission::Resume;
@@ -12,12 +15,22 @@ use fyrox::{
 };
 use std::{path::PathBuf, thread::JoinHandle};
 
+/// Where in a level play begins.
+#[derive(Clone)]
+pub(crate) enum Outset {
+    /// With the seconds of play so far.
+    Resume(Resume, u32),
+    /// The file of a saved game.
+    Save(PathBuf),
+}
+
 struct Loading {
     level: Option<Level>,
-    resume: Resume,
+    outset: Outset,
     /// The engine's count of loaded assets when this began.
     loaded_before: usize,
-    thread: JoinHandle<Result<Scene, String>>,
+    /// It gives the seconds of play too.
+    thread: JoinHandle<Result<(Scene, u32), String>>,
 }
 
 pub(crate) struct Stage {
@@ -38,22 +51,24 @@ impl Stage {
     ) -> Result<Self, String> {
         let mut stage =
             Self { scene: Handle::NONE, level, loading: None, record_to, recorder: None };
-        stage.show(scenes, scene, &Resume::default()).map(|()| stage)
+        stage.show(scenes, scene, &Outset::Resume(Resume::default(), 0)).map(|()| stage)
     }
 
     fn show(
         &mut self,
         scenes: &mut SceneContainer,
-        mut scene: Scene,
-        resume: &Resume,
+        scene: Scene,
+        outset: &Outset,
     ) -> Result<(), String> {
-        resume.apply(&mut scene.graph);
         let old = std::mem::replace(&mut self.scene, scenes.add(scene));
         if scenes.is_valid_handle(old) {
             scenes.remove(old);
         }
         self.recorder = None;
         if let Some((level, first)) = self.level.as_ref().zip(self.record_to.as_ref()) {
+            let Outset::Resume(resume, _) = outset else {
+                return Err("a recording cannot begin at a saved game".into());
+            };
             // Each level that is begun has a file of its own.
             let numbered = (2..).map(|number| {
                 first.with_extension(format!(
@@ -73,15 +88,31 @@ impl Stage {
     }
 
     /// Loads a level, or the title's backdrop, while the present scene is still shown.
-    pub fn load(&mut self, context: &PluginContext, level: Option<Level>, resume: Resume) {
+    pub fn load(&mut self, context: &PluginContext, level: Option<Level>, outset: Outset) {
         let (loader, path) = (
             Loader::of_plugin(context),
             level.as_ref().map_or(BACKDROP.into(), |level| level.path.clone()),
         );
-        let thread =
-            std::thread::spawn(move || loader.level(&path).map_err(|cause| cause.to_string()));
+        let wanted = outset.clone();
+        let thread = std::thread::spawn(move || {
+            let level = || {
+                loader.level(&path).map_err(|cause| format!("The level cannot be played: {cause}."))
+            };
+            match wanted {
+                Outset::Resume(resume, seconds) => level().map(|mut scene| {
+                    resume.apply(&mut scene.graph);
+                    (scene, seconds)
+                }),
+                Outset::Save(file) => {
+                    let (save, mut scene) =
+                        (saves::read(&file).map_err(|cause| cause + ".")?, level()?);
+                    save.nodes.restore(&mut scene.graph);
+                    Ok((scene, save.seconds))
+                }
+            }
+        });
         let loaded_before = context.resource_manager.state().count_loaded_resources();
-        self.loading = Some(Loading { level, resume, loaded_before, thread });
+        self.loading = Some(Loading { level, outset, loaded_before, thread });
     }
 
     /// The share of its assets that a level on its way has so far.
@@ -92,15 +123,18 @@ impl Stage {
         Some((loaded + 1) as f32 / (loaded + assets.count_pending_resources() + 2).max(4) as f32)
     }
 
-    /// Shows the new scene if it has come.
-    pub fn finish_loading(&mut self, scenes: &mut SceneContainer) -> Option<Result<(), String>> {
-        let Loading { level, resume, thread, .. } =
+    /// Shows the new scene if it has come, and returns the seconds of play that it begins with.
+    pub fn finish_loading(&mut self, scenes: &mut SceneContainer) -> Option<Result<u32, String>> {
+        let Loading { level, outset, thread, .. } =
             self.loading.take_if(|loading| loading.thread.is_finished())?;
-        let scene = thread.join().unwrap_or_else(|_| Err("it could not be read".into()));
-        Some(scene.map_err(|cause| format!("The level cannot be played: {cause}.")).map(|scene| {
+        let loaded = thread
+            .join()
+            .unwrap_or_else(|_| Err("The level cannot be played: it could not be read.".into()));
+        Some(loaded.map(|(scene, seconds)| {
             self.level = level;
-            self.show(scenes, scene, &resume)
+            self.show(scenes, scene, &outset)
                 .unwrap_or_else(|cause| Log::warn(format!("Nothing is being recorded: {cause}")));
+            seconds
         }))
     }
 

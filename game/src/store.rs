@@ -1,12 +1,13 @@
 //! The player's settings and progress on disk. A file is replaced whole or not at all.
 
+use crate::files::{replace, set_aside};
 use fulcrum_input::Settings;
 use fulcrum_mission::Resume;
 use serde::{Deserialize, Serialize};
 use std::{
     collections::BTreeMap,
     error::Error,
-    io::{self, Read, Write},
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 use toml_edit::DocumentMut;
@@ -54,24 +55,6 @@ pub(crate) fn folder() -> Option<PathBuf> {
     Some(directories::BaseDirs::new()?.config_dir().join("fulcrum"))
 }
 
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    // A link stays a link.
-    let path = path.canonicalize().unwrap_or_else(|_| path.into());
-    let folder = path.parent().unwrap_or(&path);
-    std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
-}
-
-/// Moves a file that could not be read out of the way of a new one.
-fn set_aside(path: &Path) -> io::Result<()> {
-    let mut names = (1..).map(|number| path.with_extension(format!("unread{number}.toml")));
-    std::fs::rename(path, names.find(|name| !name.exists()).unwrap_or_default())
-}
-
 fn read_progress(path: &Path) -> Result<Progress, Box<dyn Error>> {
     let text = match std::fs::File::open(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Progress::default()),
@@ -102,6 +85,10 @@ impl Store {
             .map_err(|cause| warn(format!("{}: {cause}. Starting afresh.", path.display())))
             .unwrap_or_default();
         Self { folder, settings, saved_progress: progress.clone(), progress }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     pub fn settings(&self) -> &Settings {
@@ -141,15 +128,29 @@ impl Store {
         Ok(())
     }
 
+    /// Another game may be running, so only what this one has changed is laid over the file.
     pub fn save_progress(&mut self) -> Result<(), Box<dyn Error>> {
         if self.progress == self.saved_progress {
             return Ok(());
         }
         let path = self.folder.join("progress.toml");
-        if read_progress(&path).is_err() {
-            set_aside(&path)?;
+        std::fs::create_dir_all(&self.folder)?;
+        let mut lock =
+            fd_lock::RwLock::new(std::fs::File::create(self.folder.join("progress.lock"))?);
+        let _held = lock.write()?;
+        let mut merged = match read_progress(&path) {
+            Ok(progress) if path.exists() => progress,
+            Ok(_) => self.saved_progress.clone(),
+            Err(_) => set_aside(&path).map(|()| self.saved_progress.clone())?,
+        };
+        for (key, ours) in &self.progress.levels {
+            if self.saved_progress.levels.get(key) != Some(ours) {
+                let theirs = merged.levels.entry(key.clone()).or_default();
+                let best_seconds = ours.best_seconds.into_iter().chain(theirs.best_seconds).min();
+                *theirs = LevelProgress { best_seconds, ..ours.clone() };
+            }
         }
-        self.progress.version = VERSION;
+        self.progress = Progress { version: VERSION, last: self.progress.last.clone(), ..merged };
         replace(&path, &toml::to_string(&self.progress)?)?;
         self.saved_progress = self.progress.clone();
         Ok(())
@@ -198,6 +199,23 @@ mod tests {
             );
         }
         assert_eq!(open(folder.path()).0.progress, store.progress);
+    }
+
+    #[test]
+    fn two_running_games_keep_each_others_progress_and_the_better_time() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut games = [0, 1].map(|_| open(folder.path()).0);
+        for (game, level, best) in
+            [(0, "yard", 100), (1, "mine", 7), (0, "other", 8), (1, "yard", 200)]
+        {
+            games[game].progress.levels.entry(level.into()).or_default().best_seconds = Some(best);
+            games[game].save_progress().unwrap();
+        }
+        let levels = open(folder.path()).0.progress.levels;
+        assert_eq!(
+            ["yard", "mine", "other"].map(|key| levels[key].best_seconds),
+            [100, 7, 8].map(Some)
+        );
     }
 
     #[test]

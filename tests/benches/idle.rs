@@ -38,7 +38,7 @@ pub fn run() {
     report(
         "1,000 idle levers and screws / empty scripts",
         alternate(|| step_time(1000, true), || step_time(1000, false)),
-        1.5,
+        1.1,
     );
     report(
         "10,000 idle levers and screws / 1,000",

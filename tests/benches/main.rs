@@ -16,10 +16,12 @@ mod stereo;
 mod vehicles;
 mod walker;
 mod whole_game;
+mod wiring;
 
-fn median(mut seconds: Vec<f64>) -> f64 {
-    seconds.sort_by(f64::total_cmp);
-    seconds[seconds.len() / 2]
+use statrs::statistics::{Data, Median};
+
+fn median(seconds: Vec<f64>) -> f64 {
+    Data::new(seconds).median()
 }
 
 /// Measures two things in turn, so that both meet the same machine, and returns the median of each.
@@ -58,8 +60,9 @@ fn main() {
         return stereo::run();
     }
     println!("{:<58} {:>13} {:>13} {:>7}", "", "ours", "baseline", "ratio");
-    let all: [(&str, fn()); 7] = [
+    let all: [(&str, fn()); 8] = [
         ("idle", idle::run),
+        ("wiring", wiring::run),
         ("walker", walker::run),
         ("vehicles", vehicles::run),
         ("dents", dents::run),

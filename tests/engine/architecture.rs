@@ -8,16 +8,23 @@ const MECHANICS: [&str; 6] = ["deformer", "flyer", "lever", "path-follower", "sc
 /// What a crate may use of ours. None means anything.
 fn allowed(name: &str) -> Option<&'static [&'static str]> {
     Some(match name {
-        "bodies" | "turning" => &[],
-        "protocol" | "models" => &["bodies"],
+        "bodies" | "turning" | "values" => &[],
+        "models" => &["bodies"],
+        "mechanism" => &["bodies", "values"],
+        "hands" => &["bodies", "values", "mechanism"],
+        "protocol" => &["values", "mechanism", "hands"],
+        "hand-pump" => &["protocol"],
         "assets" => &["models"],
         "input" => &["protocol"],
-        "check" => &["protocol", "models"],
-        "wiring" => &["protocol", "bodies"],
+        "check" => &["protocol", "bodies", "models"],
+        "editor-tools" => &["protocol", "bodies", "models", "check"],
+        "playtest" => &["protocol", "bodies", "models", "assets", "input", "mission"],
+        "wiring" | "carrying" => &["protocol", "bodies"],
         "xr" => &["protocol", "input"],
-        "player" | "mission" => &["protocol", "bodies", "input"],
+        "player" => &["protocol", "bodies", "input", "carrying"],
+        "mission" => &["protocol", "bodies", "input"],
         _ if MECHANICS.contains(&name) => &["protocol", "bodies", "turning"],
-        "playtest" | "fulcrum" | "executor" | "editor" | "editor-tools" | "forge" | "tests" => {
+        "fulcrum" | "executor" | "editor" | "forge" | "tests" => {
             return None;
         }
         _ => panic!("say here what the new crate {name} may depend on"),
@@ -50,10 +57,28 @@ fn mechanics_know_only_the_ground_and_each_device_library_has_one_home() {
                 "gilrs" => name == "input",
                 "openxr" => name == "xr",
                 "fyroxed_base" => name.starts_with("editor") || name == "tests",
-                "fyrox" => dependency["req"] == "=1.0.1",
+                _ if used.starts_with("fyrox") => dependency["req"] == "=1.0.1",
                 _ => true,
             };
             assert!(is_fine, "{name} must not depend on {used}");
         }
+    }
+}
+
+#[test]
+fn every_crate_of_the_engine_is_pinned() {
+    let read = |file| {
+        std::fs::read_to_string(format!("{}/../{file}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    };
+    let manifests =
+        ["Cargo.toml", "plugins/bodies/Cargo.toml", "editor/tools/Cargo.toml"].map(read).concat();
+    let lock = read("Cargo.lock");
+    let names = lock.lines().filter_map(|line| line.strip_prefix("name = \"")?.strip_suffix('"'));
+    let engine: Vec<_> = names.filter(|name| name.starts_with("fyrox")).collect();
+    assert!(engine.len() > 10);
+    for name in engine {
+        let pins =
+            |line: &str| line.starts_with(&format!("{name} = ")) && line.contains("\"=1.0.1\"");
+        assert!(manifests.lines().any(pins), "{name} is not pinned");
     }
 }

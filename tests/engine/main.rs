@@ -1,5 +1,6 @@
 //! Behaviour, through the real engine and with no window.
 
+mod arbiter;
 mod architecture;
 mod bodies;
 mod carrying;
@@ -20,8 +21,12 @@ mod model_parts;
 mod models;
 mod order;
 mod own_game;
+mod own_mechanic;
 mod playtest;
+mod resets;
 mod room_scale;
+mod saving;
+mod schedule;
 mod screws;
 mod stage;
 mod stored;

@@ -3,6 +3,7 @@
 use crate::playtest::{Playtest, assert_close, assert_near, v};
 use fulcrum_input::{Action, Control, Devices, PadButton, PadFamily};
 use fulcrum_mission::{Resume, Standing};
+use fyrox::graph::SceneGraph;
 
 fn new_yard() -> Playtest {
     Playtest::default().with("level = 'data/levels/yard.rgs'").with("every = 0.5")
@@ -72,50 +73,33 @@ fn objectives_go_in_order_and_one_that_is_already_met_is_done_when_its_turn_come
 }
 
 #[test]
-fn a_reset_puts_back_every_kind_of_thing() {
-    let watch = [
-        "lever.value",
-        "ball.position",
-        "clay.deepest",
-        "screw.free",
-        "screw.value",
-        "cart.position",
-        "socket.filled",
-        "fuse.position",
-    ];
-    let trace = Playtest::new()
-        .spawn("bay", "position = [0, 0, 0]")
-        .spawn("reset", "prefab = 'reset', parent = 'bay', position = [5, 0, 0]")
-        .spawn("lever", "prefab = 'lever', parent = 'bay', position = [3, 1, 0], set = { 'lever.start' = -20 }")
-        .spawn("ball", "prefab = 'ball', parent = 'bay', position = [8, 0.06, 0]")
-        .spawn("clay", "prefab = 'clay_block', parent = 'bay', position = [10, 0, 0]")
-        .spawn("screw", "prefab = 'screw', parent = 'bay', position = [-0.25, 1.2, 0.5], set = { 'screw.start' = 0.25 }")
-        .spawn("socket", "prefab = 'socket', parent = 'bay', position = [0.25, 1.2, 0.4]")
-        .spawn("fuse", "prefab = 'fuse', parent = 'bay', position = [0.25, 1.2, 0.4]")
-        .spawn("cart", "prefab = 'cart', parent = 'bay', position = [20, 0, 0]")
-        .at(0.0, "right_hand = [-0.25, 1.2, 0.45], right_hand_rotation = [0, 0, 0], left_hand = [0.25, 1.2, 0.4]")
-        .at(0.3, "right_grip = 1, left_grip = 1, right_hand_rotation = [0, 0, 0], left_hand = [0.25, 1.2, 0.4]")
-        .at(1.0, "right_hand_rotation = [0, 0, -200], left_hand = [0.7, 1.2, 0.1]")
-        .at(1.5, "right_grip = 0, left_grip = 0")
-        .change(0.5, "lever", "signal = 1")
-        .change(0.5, "ball", "position = [10, 1, 0], velocity = [0, -12, 0]")
-        .change(0.5, "cart/Throttle", "signal = 1")
-        .change(3.0, "reset", "signal = 1")
-        .run(5.0, &watch);
-    assert!(trace.number(2.9, "lever.value") == 45.0 && trace.number(2.9, "clay.deepest") > 0.02);
-    assert!(
-        trace.flag(2.9, "screw.free")
-            && !trace.flag(2.9, "socket.filled")
-            && trace.vector(2.9, "cart.position").z > 3.0
-    );
+fn current_targets_are_on_from_when_an_objective_is_due_until_it_is_done() {
+    let trace = Playtest::default()
+        .spawn("mission", "position = [0, 0, 0]")
+        .spawn("first", "prefab = 'objective', parent = 'mission'")
+        .spawn("second", "prefab = 'objective', parent = 'mission', set = { 'objective.current_targets' = 'hint' }")
+        .meter("hint")
+        .change(0.2, "first", "signal = 1")
+        .change(0.4, "second", "signal = 1")
+        .run(0.5, &["hint.value"]);
     assert_eq!(
-        ["lever.value", "clay.deepest", "screw.value"].map(|probe| trace.number(5.0, probe)),
-        [-20.0, 0.0, 90.0]
+        [0.2, 0.21, 0.4, 0.41].map(|time| trace.number(time, "hint.value")),
+        [0.0, 1.0, 1.0, 0.0]
     );
-    assert!(!trace.flag(5.0, "screw.free") && trace.flag(5.0, "socket.filled"));
-    for probe in ["ball.position", "cart.position", "fuse.position"] {
-        assert_close(trace.vector(5.0, probe), trace.vector(0.2, probe), 0.05);
-    }
+}
+
+#[test]
+fn an_objective_that_is_done_stays_in_the_progress_when_it_is_disabled() {
+    let mut engine = crate::stage::engine();
+    fulcrum::add_plugins(&mut engine, &Default::default());
+    let mut level = fulcrum_assets::load_level(&engine, "data/levels/yard.rgs".as_ref()).unwrap();
+    let (graph, mut resume) = (&mut level.graph, Resume::default());
+    resume.done = vec!["Unbolt".into(), "Switch on".into()];
+    resume.apply(graph);
+    let objective = graph.find_handle_by_name_from_root("Switch on");
+    graph[objective].set_enabled(false);
+    graph.update_hierarchical_data();
+    assert_eq!(Standing::of(graph).resume.done, resume.done);
 }
 
 #[test]

@@ -15,6 +15,11 @@ pub fn fulcrum() -> Command {
     Command::new(tests.ancestors().nth(2).unwrap().join("fulcrum"))
 }
 
+/// One of the examples, which `make test` builds.
+pub fn example(name: &str) -> Command {
+    Command::new(PathBuf::from(fulcrum().get_program()).with_file_name("examples").join(name))
+}
+
 pub fn v(x: f32, y: f32, z: f32) -> V3 {
     V3::new(x, y, z)
 }
@@ -57,6 +62,8 @@ pub struct Playtest {
     spawns: String,
     inputs: String,
     changes: String,
+    /// The example that runs it, in place of the game.
+    example: Option<&'static str>,
 }
 
 impl Playtest {
@@ -93,6 +100,15 @@ impl Playtest {
     pub fn change(mut self, time: f32, node: &str, keys: impl AsRef<str>) -> Self {
         writeln!(self.changes, "{{ at = {time}, node = '{node}', {} }},", keys.as_ref()).unwrap();
         self
+    }
+
+    pub fn reload(mut self, time: f32) -> Self {
+        writeln!(self.changes, "{{ at = {time}, reload = true }},").unwrap();
+        self
+    }
+
+    pub fn in_example(self, name: &'static str) -> Self {
+        Self { example: Some(name), ..self }
     }
 
     pub fn hand(self, time: f32, side: &str, position: V3) -> Self {
@@ -154,11 +170,13 @@ impl Playtest {
 
     #[track_caller]
     pub fn run_with_warnings(&self, seconds: f32, watch: &[&str]) -> Trace {
-        let Self { top, spawns, inputs, changes } = self;
+        let Self { top, spawns, inputs, changes, .. } = self;
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("test.toml");
         std::fs::write(&file, format!("seconds = {seconds}\nwatch = {watch:?}\n{top}spawn = [\n{spawns}]\ninput = [\n{inputs}]\nchange = [\n{changes}]\n")).unwrap();
-        let output = fulcrum()
+        let output = self
+            .example
+            .map_or_else(fulcrum, example)
             .arg("playtest")
             .arg(&file)
             .arg("--trace")

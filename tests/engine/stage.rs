@@ -61,6 +61,18 @@ pub fn solid_mesh(graph: &mut Graph, shape: SurfaceData) -> Handle<Node> {
     RigidBodyBuilder::new(base).with_body_type(RigidBodyType::Static).build(graph).to_base()
 }
 
+/// A cube of 0.2 m. With no mass, it is static.
+pub fn block(graph: &mut Graph, position: [f32; 3], mass: Option<f32>) -> Handle<Node> {
+    let collider =
+        ColliderBuilder::new(BaseBuilder::new()).with_shape(ColliderShape::cuboid(0.1, 0.1, 0.1));
+    let collider = collider.with_density(mass.map(|mass| mass / 0.008)).build(graph);
+    let kind = mass.map_or(RigidBodyType::Static, |_| RigidBodyType::Dynamic);
+    let body = RigidBodyBuilder::new(BaseBuilder::new().with_child(collider)).with_mass(0.0);
+    let body: Handle<Node> = body.with_body_type(kind).build(graph).to_base();
+    graph[body].set_position(position.into());
+    body
+}
+
 type BeforeStep = Box<dyn FnMut(u32, &mut PluginContext) -> bool>;
 
 #[derive(Visit, Reflect)]

@@ -57,6 +57,24 @@ fn the_same_input_gives_the_same_run_bit_for_bit() {
     assert!(test.run(6.0, &watch) == test.run(6.0, &watch));
 }
 
+/// Turns a screw all the way in, a few steps into a level.
+#[derive(Clone, Debug, Visit, Reflect)]
+struct Tightener {
+    screw: Handle<Node>,
+    steps: u32,
+}
+
+impl Plugin for Tightener {
+    fn update(&mut self, context: &mut PluginContext) -> GameResult {
+        self.steps += 1;
+        if self.steps == 5 {
+            let sender = &context.script_processor.scripted_scenes[0].message_sender;
+            sender.send_to_target(self.screw, fulcrum_protocol::Preview(1.0));
+        }
+        Ok(())
+    }
+}
+
 #[test]
 fn a_scene_saved_in_play_loads_with_the_same_values_and_poses() {
     let start = |file: &Path| {
@@ -80,8 +98,13 @@ fn a_scene_saved_in_play_loads_with_the_same_values_and_poses() {
         )
     };
     let folder = tempfile::tempdir().unwrap();
-    let (file, (engine, scene)) =
+    let (file, (mut engine, scene)) =
         (folder.path().join("saved.rgs"), start("data/levels/workshop.rgs".as_ref()));
+    // Fully tight, and so not where the level has it.
+    let screw = scene.graph.find_handle_by_name_from_root("Screw");
+    let thread = scene.graph.try_get_script_of::<Screw>(screw).unwrap().thread();
+    let tight = f64::from(thread.turns * 360.0 + thread.tightening);
+    engine.add_plugin(Tightener { screw, steps: 0 });
     let saved_to = file.clone();
     let before = run(engine, scene, 60, move |step, scene, _| {
         let lever = scene.graph.find_handle_by_name_from_root("Lever");
@@ -92,9 +115,11 @@ fn a_scene_saved_in_play_loads_with_the_same_values_and_poses() {
         }
         look(scene)
     })[60];
+    let report = fulcrum().arg("check").arg(&file).output().unwrap();
+    assert!(String::from_utf8_lossy(&report.stdout).contains("no problems"), "{report:?}");
     let (engine, scene) = start(&file);
     let after = run(engine, scene, 60, move |_, scene, _| look(scene))[60];
-    assert_eq!((before.0, after.0, after.1, after.3), (20.0, 20.0, 720.0, before.3));
+    assert_eq!((before.0, after.0, after.1, after.3), (20.0, 20.0, tight, before.3));
     assert_near(before.2[1].x, 1.28 * 65.0 / 90.0, 1e-3);
     before
         .2

@@ -115,12 +115,13 @@ fn a_gate_does_not_trip_a_latch_while_its_first_values_arrive_in_any_order_of_no
 }
 
 #[test]
-fn a_loop_cannot_hang_a_step() {
+fn a_loop_goes_round_once_in_each_step() {
     let test = Playtest::default()
         .meter("out")
         .spawn("gate", "scripts = ['not'], set = { not.targets = ['gate', 'out'] }");
     let rises = test.run(1.0, &["out.rises"]).number(1.0, "out.rises");
-    assert!((90.0..400.0).contains(&rises), "{rises}");
+    // It flips in each of 90 steps. The steps before t = 0 may add two more rises.
+    assert!((45.0..=47.0).contains(&rises), "{rises}");
 }
 
 #[test]

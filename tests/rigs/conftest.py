@@ -4,7 +4,7 @@ import os
 import subprocess
 
 import pytest
-from desktop import BINARIES, Display, Program, traced, wait_for
+from desktop import BINARIES, Display, Program, traced, unpainted, wait_for
 
 WORKSHOP_PROBES = (
     "Player.position",
@@ -15,6 +15,17 @@ WORKSHOP_PROBES = (
     "Lever.handle",
     "Door.value",
 )
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "painted: the test looks at pixels")
+
+
+@pytest.fixture(autouse=True)
+def paint(request, monkeypatch):
+    """Most of a test's time would go on filling pixels. Every draw call is still made."""
+    if not (request.node.get_closest_marker("painted") or os.environ.get("FULCRUM_PICTURES")):
+        monkeypatch.setenv("LP_NO_RAST", "1")
 
 
 @pytest.fixture(scope="session")
@@ -41,7 +52,7 @@ def launch(display, tmp_path):
     programs = []
 
     def launch(*command, folder=tmp_path, **variables):
-        environment = {**display.environment, "XDG_CONFIG_HOME": str(tmp_path), **variables}
+        environment = {**display.environment, **unpainted(), "XDG_CONFIG_HOME": str(tmp_path), **variables}
         programs.append(Program(command, environment, folder))
         return programs[-1]
 

@@ -16,6 +16,11 @@ SCREENSHOTS = TARGET / "screenshots"
 PATIENCE = int(os.environ.get("PATIENCE", 90))
 
 
+def unpainted():
+    """The variable that has Mesa skip filling pixels, if this test has it. See `conftest.paint`."""
+    return {name: value for name, value in os.environ.items() if name == "LP_NO_RAST"}
+
+
 def wait_for(condition, what, describe=lambda: ""):
     """Software rendering is slow and uneven, so tests wait on state and never on time."""
     deadline = time.monotonic() + PATIENCE
@@ -45,6 +50,9 @@ class Display:
         return wait_for(lambda: self.xdotool("search", "--onlyvisible", "--name", title).split(), title)[0]
 
     def screenshot(self, name, window="root"):
+        """None in a test that is not marked `painted`."""
+        if unpainted():
+            return None
         SCREENSHOTS.mkdir(parents=True, exist_ok=True)
         path = SCREENSHOTS / f"{name}.png"
         self.run("import", "-window", window, path)

@@ -1,7 +1,6 @@
 """The real editor, worked by xdotool. It says where its labels and nodes are, so nothing here is a fixed pixel."""
 
 import json
-import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,8 +8,6 @@ from pathlib import Path
 from desktop import BINARIES, PROJECT
 
 TEMPLATE = "data/templates/level.rgs"
-# Most of an editor test's time goes on filling pixels. One that looks at none has Mesa skip that.
-UNPAINTED = {} if os.environ.get("FULCRUM_PICTURES") else {"LP_NO_RAST": "1"}
 
 
 class Editor:

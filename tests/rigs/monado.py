@@ -8,7 +8,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from desktop import PROJECT, TARGET, Display, Program
+from desktop import PROJECT, TARGET, Display, Program, unpainted
 
 HOME = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "fulcrum/monado"
 UPRIGHT = (0, 0, 0, 1)
@@ -53,7 +53,7 @@ class Hand:
 
 class Monado:
     def __init__(self, **variables):
-        variables = {"XR_DIR": HOME, "XR_BIND": f"{PROJECT}:{TARGET}", **variables}
+        variables = {"XR_DIR": HOME, "XR_BIND": f"{PROJECT}:{TARGET}", **unpainted(), **variables}
         as_root = [] if os.geteuid() == 0 else ["sudo"]
         self.script = [
             *as_root,

@@ -1,4 +1,4 @@
-"""Retakes the manual's pictures. Some are the screenshots that `make test` leaves."""
+"""Retakes the manual's pictures. Some are the screenshots of tests, which `make pictures` runs first."""
 
 import os
 import tempfile

@@ -1,9 +1,11 @@
 """What a dent looks like in the real window."""
 
+import pytest
 from desktop import BINARIES, PROJECT, traced
 from PIL import ImageChops
 
 
+@pytest.mark.painted
 def test_one_of_two_instances_is_drawn_dented_and_the_other_whole(display, launch):
     level = PROJECT / "tests/fixtures/dents.rgs"
     game = launch(BINARIES / "fulcrum", level, *traced("Hit.deepest", "Spared.deepest", "Player.grounded"))
@@ -25,6 +27,7 @@ def test_one_of_two_instances_is_drawn_dented_and_the_other_whole(display, launc
     assert changed(0.55, 0.8) == 0 and game["Spared.deepest"] == 0
 
 
+@pytest.mark.painted
 def test_balls_that_are_dropped_on_a_sphere_dent_it(display, launch, tmp_path):
     ball = "sphere = 0.12, body = 'dynamic', mass = 12"
     places = ((0.1, -0.55), (-0.5, -0.15), (0.55, 0), (0, 0.1))

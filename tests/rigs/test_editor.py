@@ -118,6 +118,7 @@ def test_lost_scripts_are_named_and_the_file_is_kept_and_a_click_on_a_problem_se
     assert editor["selected"] == "Latch"
 
 
+@pytest.mark.painted
 def test_a_sign_shows_its_words_which_go_with_it_and_are_not_saved(edit):
     editor = edit(TEMPLATE)
     editor.create("Mission", "Sign")

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from desktop import PROJECT, TARGET
-from editing import TEMPLATE, UNPAINTED, Editor, check, playtest
+from editing import TEMPLATE, Editor, check, playtest
 
 MODELS = PROJECT / "tests/fixtures/machine/data/models"
 ROLES = {
@@ -24,7 +24,7 @@ def place(display, launch, tmp_path):
 
     def place(model, *others):
         shutil.copytree(MODELS, tmp_path / "data/machine")
-        editor = Editor(display, launch, tmp_path, TEMPLATE, **UNPAINTED)
+        editor = Editor(display, launch, tmp_path, TEMPLATE)
         editor.create("Level", "New from the template")
         for group, item in (*others, ("Your models", model)):
             editor.create(group, item)

@@ -1,13 +1,13 @@
 """Everyday editing of wired things, in the real editor."""
 
 import pytest
-from editing import TEMPLATE, UNPAINTED, Editor, check, playtest
+from editing import TEMPLATE, Editor, check, playtest
 
 
 @pytest.fixture
 def editor(display, launch, tmp_path):
     """A new level, with a lever that is wired to a door and to a lamp."""
-    editor = Editor(display, launch, tmp_path, TEMPLATE, **UNPAINTED)
+    editor = Editor(display, launch, tmp_path, TEMPLATE)
     editor.create("Level", "New from the template")
     for group, item in (("Controls", "Lever"), ("Effects", "Door"), ("Effects", "Lamp")):
         editor.create(group, item)

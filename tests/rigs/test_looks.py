@@ -49,6 +49,7 @@ def changed_share(one, other):
     return sum(change.histogram()[24:]) / (one.width * one.height)
 
 
+@pytest.mark.painted
 def test_every_export_of_the_machine_looks_the_same(photograph):
     def machine(end):
         spawn = f"model = '{MACHINE}/models/machine{end}', position = [0.8, 0.3, -0.3]"
@@ -62,6 +63,7 @@ def test_every_export_of_the_machine_looks_the_same(photograph):
         assert ImageStat.Stat(picture).mean == pytest.approx(ImageStat.Stat(first).mean, abs=0.5), end
 
 
+@pytest.mark.painted
 def test_a_level_from_the_first_release_looks_as_it_did_there(photograph):
     """The picture was taken in the same way, of the game at commit ae3f0ee."""
     then = Image.open(MACHINE.parent / "released.png")
@@ -134,6 +136,7 @@ def gallery():
 
 
 @pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.painted
 def test_materials_look_as_the_specification_says_and_the_same_in_a_mirror(photograph, tmp_path, side):
     panels = gallery()
     panels.write(tmp_path / "gallery.gltf")

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 
 import pump
+import pytest
 from desktop import BINARIES, PROJECT, traced
 
 SAVED = PROJECT / "tests/fixtures/format_1/progress.toml"
@@ -169,6 +170,7 @@ def test_a_playtest_can_be_watched(display, launch):
     assert status == 0 and "draw calls" in watcher.log[-1] and " 0 draw" not in watcher.log[-1]
 
 
+@pytest.mark.painted
 def test_the_pause_menu_shows_a_designer_which_wires_are_on(display, launch):
     game = start(
         display, launch, pump.LEVEL, *traced("Player.head", "Player.gaze", "Player.velocity.length"), *pump.PROBES
@@ -195,3 +197,41 @@ def test_the_pause_menu_shows_a_designer_which_wires_are_on(display, launch):
     assert wires("signals-on") == (True, True)
     choose("Hide the signals")
     assert wires("signals-hidden") == (False, False)
+
+
+def test_the_pause_menu_saves_and_loads_and_says_what_no_longer_fits(display, launch, tmp_path):
+    def pause(game):
+        display.xdotool("key", "Escape")
+        game.shows("Paused")
+        game.settle()
+
+    game = start(display, launch, "workshop")
+    display.xdotool("keydown", "w")
+    game.until("Player.position", lambda feet: feet[2] > 1)
+    display.xdotool("keyup", "w")
+    game.settle(8)
+    pause(game)
+    saved_at = game["Player.position"]
+    click(display, game, "Save")
+    game.wait(lambda: "Saved." in game.pages[-1]["note"], "the save")
+    game.settle()
+    display.screenshot("menu-saved", game.window)
+    game.process.kill()
+
+    file = tmp_path / "fulcrum/saves/workshop.json"
+    save = json.loads(file.read_text())
+    wrench = next(node for node in save["nodes"] if node["name"] == "Wrench" and "scripts" in node)
+    wrench.update(name="Spanner", id=None)
+    file.write_text(json.dumps(save))
+    game = start(display, launch)
+    for label in ("Play", "Workshop", "Load the save"):
+        click(display, game, label)
+    assert "'Spanner' is no longer in the level" in game.shows("Paused")["note"]
+    game.settle()
+    display.screenshot("menu-misfit", game.window)
+    assert game["Player.position"] == pytest.approx(saved_at, abs=0.02)
+
+    file.write_text(file.read_text()[:500])
+    click(display, game, "Load the save")
+    game.wait(lambda: "damaged" in game.pages[-1]["note"], "the refusal")
+    assert game["Player.position"] == pytest.approx(saved_at, abs=0.02)

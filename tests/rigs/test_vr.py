@@ -131,6 +131,7 @@ def press_pause(runtime, game):
         game.settle(2)
 
 
+@pytest.mark.painted
 def test_the_hands_are_put_away_while_the_game_is_paused(runtime):
     game = play(runtime, "workshop", *traced("menu"))
     _, compositor = uncover_compositor(runtime)
@@ -184,6 +185,7 @@ def check_picture(runtime, game, name):
     return picture.getpixel((width * 2 // 3, height // 3 + 20))
 
 
+@pytest.mark.painted
 def test_each_eye_has_its_own_geometry_and_the_windows_grey(runtime):
     game = play(runtime, MARKER_LEVEL)
     window, _ = uncover_compositor(runtime)
@@ -200,6 +202,7 @@ def test_each_eye_has_its_own_geometry_and_the_windows_grey(runtime):
     assert grey == pytest.approx(wanted, abs=1) and mirror.getpixel((320, 200)) == wanted
 
 
+@pytest.mark.painted
 def test_it_draws_through_egl_on_wayland(runtime):
     compositor = runtime.launch(
         "weston", "--backend=headless", "--renderer=pixman", "--socket=wayland-test", "--idle-time=0"
@@ -252,6 +255,7 @@ def choose(runtime, game, label):
         game.settle(2)
 
 
+@pytest.mark.painted
 def test_the_menus_hang_in_the_world_and_a_controller_works_them_from_launch_to_exit(runtime):
     game = play(runtime, *traced("menu"))
     _, compositor = uncover_compositor(runtime)
@@ -280,6 +284,7 @@ def test_the_menus_hang_in_the_world_and_a_controller_works_them_from_launch_to_
     assert game.process.wait(90) == 0
 
 
+@pytest.mark.painted
 def test_when_the_runtime_dies_the_game_goes_on_in_the_window_and_says_why(runtime):
     game = play(runtime, "workshop")
     window, _ = uncover_compositor(runtime)

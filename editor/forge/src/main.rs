@@ -36,15 +36,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 fn main() -> Result {
     let flush_log = fulcrum_assets::log_to_stderr();
     let mut engine = Executor::new(None);
-    engine.add_plugin(fulcrum_player::PlayerPlugin::default());
-    engine.add_plugin(fulcrum_walker::WalkerPlugin);
-    engine.add_plugin(fulcrum_flyer::FlyerPlugin);
-    engine.add_plugin(fulcrum_lever::LeverPlugin);
-    engine.add_plugin(fulcrum_screw::ScrewPlugin);
-    engine.add_plugin(fulcrum_path_follower::PathFollowerPlugin);
-    engine.add_plugin(fulcrum_deformer::DeformerPlugin);
-    engine.add_plugin(fulcrum_wiring::WiringPlugin);
-    engine.add_plugin(fulcrum_mission::MissionPlugin::default());
+    fulcrum::add_plugins(&mut engine, &Default::default());
     let mut forge = Forge::open(engine.resource_manager.clone())?;
     for write in [
         sounds::write,

@@ -1,7 +1,7 @@
 //! What the Create menu offers.
 
-use fulcrum_protocol::{Mechanism, prelude::*};
-use fulcrum_wiring::{All, Any, Delay, Enable, Latch, Not, Remap, Sequence, Threshold};
+use fulcrum_protocol::{Conversion, Description, Outlined, prelude::*};
+use fyrox::engine::SerializationContext;
 use std::{
     fs::File,
     io::Read,
@@ -11,51 +11,54 @@ use std::{
 pub const PREFABS: &str = "data/prefabs";
 pub const TEMPLATE: &str = "data/templates/level.rgs";
 
-/// Each group's name, and the prefabs in it. Any other prefab goes under "More".
-const GROUPS: [(&str, &str); 9] = [
-    (
-        "Controls",
-        "lever switch throttle button knob valve_wheel steering_wheel joystick slider drawer",
-    ),
-    ("Screws", "screw bolt bolt_m8 nut handwheel threaded_hole bolted_panel hatch wrench ratchet"),
-    ("Effects", "door lift hoist gate lamp gauge bell"),
-    ("Things", "ball crate fuse socket hammer barrel panel clay_block"),
-    ("Vehicles", "path waypoint cart rail_cart vehicle moving_target"),
-    ("Mission", "player checkpoint zone sign objective finish reset"),
+/// These groups come first, in this order. Any other follows them.
+const GROUPS: [&str; 6] = ["Controls", "Screws", "Effects", "Things", "Vehicles", "Mission"];
+/// The prefabs that have no script to list them.
+const SCENERY: [(&str, &str); 2] = [
     ("Scenery", "floor wall platform stairs ramp bench counter pedestal sign_stand countryside"),
     ("Industry", "apron shed container container_teal tank chimney pipes floodlight buffer tower"),
-    ("More", ""),
 ];
+/// The group of any prefab that nothing lists.
+const REST: &str = "More";
 
-/// A script's name, and what adds it to a node.
-pub type Logic = (&'static str, fn(&mut Node));
-
-const fn logic<T: Mechanism + ScriptTrait + Default>() -> Logic {
-    (T::NAME, |node| node.add_script(T::default()))
+#[derive(Clone, PartialEq)]
+pub enum Item {
+    Prefab {
+        file: PathBuf,
+        is_hung: bool,
+    },
+    /// A script on a node of its own, with its name.
+    Script(Uuid, String),
 }
 
-/// The scripts that need nothing but a node of their own.
-pub const LOGIC: [Logic; 9] = [
-    logic::<All>(),
-    logic::<Any>(),
-    logic::<Not>(),
-    logic::<Threshold>(),
-    logic::<Remap>(),
-    logic::<Latch>(),
-    logic::<Delay>(),
-    logic::<Sequence>(),
-    logic::<Enable>(),
-];
+/// What each registered script says of itself, with its identifier and its name, in the order of names.
+fn descriptions(scripts: &SerializationContext) -> Vec<(Uuid, String, Description)> {
+    let mut constructors = scripts.script_constructors.map();
+    let described = constructors.iter_mut().filter_map(|(&id, it)| {
+        Some((id, it.name.clone(), Outlined::of(&(it.constructor)())?.description()))
+    });
+    let mut described: Vec<_> = described.collect();
+    described.sort_by(|a, b| a.1.cmp(&b.1));
+    described
+}
 
-/// Prefabs that hang on their origin, or lie about it, and so are put above the ground.
-const HUNG: &str = "knob valve_wheel steering_wheel screw bolt bolt_m8 nut handwheel threaded_hole bolted_panel hatch lamp gauge bell socket zone sign objective finish";
+pub fn conversions(scripts: &SerializationContext) -> Vec<Conversion> {
+    let mut all: Vec<_> = descriptions(scripts).iter().filter_map(|it| it.2.conversion).collect();
+    all.sort_by_key(|conversion| conversion.label);
+    all
+}
+
+/// Whether some script's route is made of this prefab.
+pub fn is_point(scripts: &SerializationContext, file: &Path) -> bool {
+    descriptions(scripts).iter().filter_map(|it| it.2.point_prefab).any(|it| file == prefab(it))
+}
+
+pub fn prefab(stem: &str) -> PathBuf {
+    Path::new(PREFABS).join(format!("{stem}.rgs"))
+}
 
 pub fn stem(prefab: &Path) -> &str {
     prefab.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
-}
-
-pub fn is_hung(prefab: &Path) -> bool {
-    HUNG.split(' ').any(|name| name == stem(prefab))
 }
 
 pub fn title(prefab: &Path) -> String {
@@ -67,19 +70,41 @@ pub fn title(prefab: &Path) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// The prefabs that the project has, in the groups that have any.
-pub fn groups() -> Vec<(&'static str, Vec<PathBuf>)> {
+/// The prefabs that the project has and the scripts that need none, in the groups that have any.
+pub fn groups(scripts: &SerializationContext) -> Vec<(&'static str, Vec<Item>)> {
     let entries = fyrox::walkdir::WalkDir::new(PREFABS).max_depth(2).sort_by_file_name();
     let mut files: Vec<_> = entries.into_iter().flatten().map(|entry| entry.into_path()).collect();
     files.retain(|file| file.extension().is_some_and(|end| end == "rgs"));
-    let groups = GROUPS.iter().map(|&(group, names)| {
-        let take = |name| {
-            files.iter().position(|file| stem(file) == name).map(|index| files.remove(index))
-        };
-        let listed = names.split(' ').filter_map(take).collect();
-        (group, if names.is_empty() { std::mem::take(&mut files) } else { listed })
+    let mut take = |name, is_hung| {
+        let index = files.iter().position(|file| stem(file) == name)?;
+        Some(Item::Prefab { file: files.remove(index), is_hung })
+    };
+    let mut items = Vec::new();
+    for (id, name, description) in descriptions(scripts) {
+        items.extend(description.palette.iter().filter_map(|entry| match entry.prefab {
+            Some(stem) => Some((entry.group, take(stem, entry.is_hung)?)),
+            None => Some((entry.group, Item::Script(id, name.clone()))),
+        }));
+    }
+    for (group, names) in SCENERY {
+        items.extend(names.split(' ').filter_map(|name| Some((group, take(name, false)?))));
+    }
+    items.extend(files.into_iter().map(|file| (REST, Item::Prefab { file, is_hung: false })));
+    let place = |group| GROUPS.iter().position(|&it| it == group).unwrap_or(GROUPS.len());
+    items.sort_by_cached_key(|&(group, ref item)| {
+        (group == REST, place(group), group, item.title())
     });
-    groups.filter(|(_, prefabs): &(_, Vec<_>)| !prefabs.is_empty()).collect()
+    let groups = items.chunk_by(|a, b| a.0 == b.0);
+    groups.map(|group| (group[0].0, group.iter().map(|(_, item)| item.clone()).collect())).collect()
+}
+
+impl Item {
+    pub fn title(&self) -> String {
+        match self {
+            Self::Prefab { file, .. } => title(file),
+            Self::Script(_, name) => name.clone(),
+        }
+    }
 }
 
 /// The project's models, but for those that the shipped prefabs are made of.

@@ -2,20 +2,17 @@
 
 use crate::{
     commands::{add, commit, select},
-    convert::{Form, own_meshes},
-    create::{NO_LEVEL, Outcome},
-    level::{Level, graph_mut},
+    level::{Level, graph_mut, outline},
+    outcome::{NO_LEVEL, Outcome},
+    shape::{form_of, own_meshes},
 };
 use fulcrum_bodies::{is_below, mass, pose, set_local_pose};
-use fulcrum_path_follower::PathFollower;
-use fulcrum_protocol::prelude::*;
+use fulcrum_protocol::{Form, Rig, prelude::*};
 use fyrox::{
     core::math::TriangleDefinition,
     scene::{
         base::BaseBuilder,
-        collider::{
-            Collider, ColliderBuilder, ColliderShape, ConvexPolyhedronShape, GeometrySource,
-        },
+        collider::{Collider, ColliderShape, ConvexPolyhedronShape, GeometrySource},
         mesh::{
             MeshBuilder,
             buffer::{TriangleBuffer, VertexBuffer},
@@ -55,11 +52,6 @@ impl Fit {
 
 type Hull = (Vec<Vector>, Vec<[u32; 3]>);
 
-pub fn collider(shape: ColliderShape, density: f32) -> Node {
-    let builder = ColliderBuilder::new(BaseBuilder::new().with_name("Collider")).with_shape(shape);
-    builder.with_friction(0.8).with_density(Some(density)).build_node()
-}
-
 fn volume((points, triangles): &Hull) -> f32 {
     MassProperties::from_convex_polyhedron(1.0, points, triangles).mass()
 }
@@ -93,7 +85,7 @@ fn hulls(form: &Form, fit: Fit) -> Vec<Hull> {
 }
 
 /// Adds colliders that weigh `kilograms` together, and returns them.
-pub fn add_colliders(
+fn add_colliders(
     graph: &mut Graph,
     body: Handle<Node>,
     form: &Form,
@@ -112,7 +104,7 @@ pub fn add_colliders(
         let half = form.size / 2.0;
         return vec![add(
             graph,
-            collider(
+            Rig::collider(
                 ColliderShape::cuboid(half.x, half.y, half.z),
                 kilograms / form.size.product(),
             ),
@@ -121,7 +113,7 @@ pub fn add_colliders(
     let density = kilograms / hulls.iter().map(volume).sum::<f32>();
     // The engine's only convex shape is made from a mesh, so each hull is kept as one that is not drawn.
     let add_hull = |(points, triangles): Hull| {
-        let node = add(graph, collider(ColliderShape::default(), density));
+        let node = add(graph, Rig::collider(ColliderShape::default(), density));
         // The engine measures that mesh from where the collider would be if nothing above it were scaled.
         let to_mesh = graph[node].global_transform().try_inverse().unwrap_or_default()
             * graph.isometric_global_transform(node);
@@ -176,10 +168,10 @@ pub fn refit(editor: &mut Editor, fit: Fit) -> Outcome {
         )
         .into());
     }
-    let wheels = body.try_get_script::<PathFollower>().map_or(&[][..], |it| &it.wheels);
+    let wheels = outline(body).map(|it| it.description().moving_parts).unwrap_or_default();
     let mut meshes = own_meshes(graph, body.handle());
     meshes.retain(|mesh| !wheels.iter().any(|&wheel| is_below(graph, mesh.handle(), wheel)));
-    let form = Form::of(graph, body.handle(), &meshes, &[])
+    let form = form_of(graph, body.handle(), &meshes, &[])
         .ok_or_else(|| format!("'{}' has no mesh", body.name()))?;
     let own = body.cast::<RigidBody>().map_or(0.0, RigidBody::mass);
     let kilograms = mass(graph, body.handle()).map_or(0.0, |total| total - own);

@@ -1,22 +1,15 @@
 //! Makes a model, or one part of it, into a mechanism. Everything goes on new nodes around it, so
 //! exporting the model again disturbs nothing.
 
-mod controls;
-mod form;
-mod rig;
-mod solids;
-mod vehicle;
-
-pub use form::Form;
-
 use crate::{
     commands::{add, commit, relink, select, set_shape},
-    create::{NO_LEVEL, Outcome},
     level::{Level, graph_mut},
+    outcome::{NO_LEVEL, Outcome},
+    shape::{form_of, own_meshes},
 };
 use fulcrum_bodies::{is_below, lineage, set_pose};
 use fulcrum_models::{ModelPart, drawn_meshes};
-use fulcrum_protocol::prelude::*;
+use fulcrum_protocol::{Conversion, Rig, prelude::*};
 use fyrox::scene::{
     base::BaseBuilder,
     collider::{Collider, ColliderShape},
@@ -25,40 +18,6 @@ use fyrox::scene::{
     rigidbody::RigidBodyBuilder,
 };
 use fyroxed_base::{Editor, command::Command};
-use rig::Rig;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    Lever,
-    Slider,
-    Button,
-    Screw,
-    Mover,
-    Carryable,
-    Socket,
-    Dentable,
-    Vehicle,
-    Scenery,
-}
-
-impl Role {
-    pub const ALL: [(Self, &str); 10] = [
-        (Self::Lever, "A lever"),
-        (Self::Slider, "A slider"),
-        (Self::Button, "A button"),
-        (Self::Screw, "A screw"),
-        (Self::Mover, "A mover"),
-        (Self::Carryable, "A thing to carry"),
-        (Self::Socket, "A socket"),
-        (Self::Dentable, "A dentable body"),
-        (Self::Vehicle, "A vehicle"),
-        (Self::Scenery, "Solid scenery"),
-    ];
-
-    fn has_body_at_root(self) -> bool {
-        !matches!(self, Self::Lever | Self::Slider | Self::Button | Self::Screw | Self::Socket)
-    }
-}
 
 /// The model or the part that a node stands for. A click may have picked its only mesh, or a mesh that
 /// an optimiser has put below it with no name.
@@ -79,17 +38,7 @@ pub fn meant<'a>(graph: &'a Graph, mut node: &'a Node) -> &'a Node {
     node
 }
 
-/// The meshes at and below `root` that move with it: not those of another body, or of a mounted part.
-pub fn own_meshes(graph: &Graph, root: Handle<Node>) -> Vec<&Mesh> {
-    let is_apart =
-        |node: &Node| node.cast::<RigidBody>().is_some() || node.has_script::<ModelPart>();
-    let is_own = |mesh: &&Mesh| {
-        !lineage(graph, mesh.handle()).take_while(|it| it.handle() != root).any(is_apart)
-    };
-    drawn_meshes(graph, root).filter(is_own).collect()
-}
-
-fn check_is_plain(graph: &Graph, model: &Node, role: Role) -> Outcome {
+fn check_is_plain(graph: &Graph, model: &Node, takes_bodies: bool) -> Outcome {
     let name = model.name();
     let mounts =
         || lineage(graph, model.handle()).filter_map(|it| it.try_get_script::<ModelPart>());
@@ -105,24 +54,27 @@ fn check_is_plain(graph: &Graph, model: &Node, role: Role) -> Outcome {
     };
     let mut bodies =
         graph.traverse_iter(model.handle()).filter(|(_, it)| it.cast::<RigidBody>().is_some());
-    if role != Role::Socket && bodies.any(|(body, _)| !is_mounted(body)) {
+    if !takes_bodies && bodies.any(|(body, _)| !is_mounted(body)) {
         return Err(format!("'{name}' has a rigid body already. Select a plain model").into());
     }
     Ok(())
 }
 
-pub fn convert(editor: &mut Editor, role: Role) -> Outcome {
+/// With no conversion, it becomes solid scenery.
+pub fn convert(editor: &mut Editor, conversion: Option<Conversion>) -> Outcome {
     let level = Level::of(editor).ok_or(NO_LEVEL)?;
     let picked = level.selected(|node| node.handle() != level.root);
     let model = meant(level.graph, picked.ok_or("select a mesh or a model first")?);
-    check_is_plain(level.graph, model, role)?;
+    check_is_plain(level.graph, model, conversion.is_some_and(|it| it.takes_bodies))?;
     let (name, model, part) =
         (model.name_owned(), model.handle(), ModelPart::of(level.graph, model.handle()));
     let others =
         part.as_ref().map_or(Vec::new(), |part| drawn_meshes(level.graph, *part.model).collect());
     let others: Vec<_> =
         others.into_iter().filter(|it| !is_below(level.graph, it.handle(), model)).collect();
-    let form = Form::of(level.graph, model, &own_meshes(level.graph, model), &others)
+    let own = own_meshes(level.graph, model);
+    let meshes = own.iter().map(|mesh| mesh.handle()).collect();
+    let form = form_of(level.graph, model, &own, &others)
         .ok_or_else(|| format!("'{name}' has no mesh. Select a mesh or a model"))?;
     let mut steps = match &part {
         Some(_) => free_from_scenery(level.graph, model),
@@ -131,7 +83,7 @@ pub fn convert(editor: &mut Editor, role: Role) -> Outcome {
 
     let graph = graph_mut(editor).ok_or(NO_LEVEL)?;
     let parent = part.as_ref().map_or(graph[model].parent(), |part| add_mount(graph, part));
-    let mut root = match role.has_body_at_root() {
+    let mut root = match conversion.is_none_or(|it| it.is_body) {
         true => RigidBodyBuilder::new(BaseBuilder::new()).build_node(),
         false => PivotBuilder::new(BaseBuilder::new()).build_node(),
     };
@@ -145,17 +97,14 @@ pub fn convert(editor: &mut Editor, role: Role) -> Outcome {
     graph.link_nodes(root, parent);
     set_pose(graph, root, form.foot);
     graph.update_hierarchical_data_for_descendants(root);
-    let mut rig = Rig { graph, root, model, form: &form, is_part: part.is_some() };
-    let holder = match role {
-        Role::Lever => rig.lever(),
-        Role::Slider => rig.slider(),
-        Role::Button => rig.button(),
-        Role::Screw => rig.screw(),
-        Role::Mover => rig.mover(),
-        Role::Carryable => rig.carryable(),
-        Role::Socket => rig.socket(),
-        Role::Dentable | Role::Scenery => rig.solid(role == Role::Dentable),
-        Role::Vehicle => rig.vehicle(),
+    let mut rig = Rig::new(graph, root, model, &form);
+    (rig.meshes, rig.is_part) = (meshes, part.is_some());
+    let holder = match conversion {
+        Some(conversion) => (conversion.build)(&mut rig),
+        None => {
+            rig.make_solid();
+            root
+        }
     };
 
     let space = graph[holder].global_transform();

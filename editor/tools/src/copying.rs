@@ -4,7 +4,7 @@
 //! original. A wire that leaves the copy, or whose target is deleted, can end on any node that later
 //! has the same handle.
 
-use crate::{commands::follow_last, create::Outcome, level::Level};
+use crate::{commands::follow_last, level::Level, outcome::Outcome};
 use fulcrum_bodies::transform_of;
 use fulcrum_protocol::{Output, Wire, prelude::*};
 use fyrox::{

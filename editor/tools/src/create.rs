@@ -1,48 +1,41 @@
 //! The Fulcrum group of the Create menu.
 
 use crate::{
-    catalogue::{self, LOGIC, PREFABS, TEMPLATE},
+    catalogue::{self, Item, PREFABS, TEMPLATE},
     colliders::{self, Fit},
     commands::{add, commit, select},
-    convert::{self, Role},
-    level::{Level, graph_mut, ground_at},
-    waypoints,
+    convert,
+    level::{Blank, Level, graph_mut, ground_at, instantiate, outline},
+    outcome::{NO_LEVEL, Outcome, complain},
+    waypoints::{self, is_path},
 };
 use fulcrum_bodies::{bounds, set_pose};
-use fulcrum_path_follower::{Path as Route, PathFollower};
-use fulcrum_protocol::{Holdable, prelude::*};
+use fulcrum_protocol::{Conversion, Holdable, prelude::*};
 use fyrox::{
     core::{algebra::Matrix4, futures::executor::block_on, log::Log, uuid::Uuid},
     gui::{
         menu::{MenuItem, MenuItemMessage},
         message::UiMessage,
     },
-    resource::model::Model,
     scene::{SceneLoader, base::BaseBuilder, pivot::PivotBuilder},
 };
 use fyroxed_base::{
     Editor, Message, menu::create_menu_item, plugin::EditorPlugin, scene::GameScene,
 };
-use std::{
-    error::Error,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 /// The game reads this from beside its executable, and Export copies it there.
 const START_LEVEL: &str = "data/start_level.txt";
 /// The corners, in metres, of the room that a cart needs to drive along a new path.
 const LANE: [[f32; 3]; 2] = [[-1.5, 0.0, -2.0], [1.5, 2.0, 8.0]];
-pub const NO_LEVEL: &str = "open a level first";
-
-pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 #[derive(Clone)]
 enum Choice {
     NewLevel,
     StartHere,
-    Prefab(PathBuf),
-    Logic(catalogue::Logic),
-    Convert(Role),
+    Place(Item),
+    /// With None, into solid scenery.
+    Convert(Option<Conversion>),
     Collider(Fit),
 }
 
@@ -56,7 +49,8 @@ pub struct CreateMenu {
 
 impl EditorPlugin for CreateMenu {
     fn on_start(&mut self, editor: &mut Editor) {
-        let prefab = |file: PathBuf| (catalogue::title(&file), Choice::Prefab(file));
+        let scripts = editor.engine.serialization_context.clone();
+        let place = |item: Item| (item.title(), Choice::Place(item));
         let mut groups = vec![(
             "Level",
             vec![
@@ -65,16 +59,21 @@ impl EditorPlugin for CreateMenu {
             ],
         )];
         groups.extend(
-            catalogue::groups()
+            catalogue::groups(&scripts)
                 .into_iter()
-                .map(|(group, files)| (group, files.into_iter().map(prefab).collect())),
+                .map(|(group, items)| (group, items.into_iter().map(place).collect())),
         );
-        let models: Vec<_> = catalogue::own_models().into_iter().map(prefab).collect();
+        let models: Vec<_> = catalogue::own_models()
+            .into_iter()
+            .map(|file| place(Item::Prefab { file, is_hung: false }))
+            .collect();
         groups.extend((!models.is_empty()).then_some(("Your models", models)));
-        groups.push(("Logic", LOGIC.map(|logic| (logic.0.into(), Choice::Logic(logic))).into()));
+        let conversions =
+            catalogue::conversions(&scripts).into_iter().map(|it| (it.label, Some(it)));
+        let conversions = conversions.chain([("Solid scenery", None)]);
         groups.push((
             "Make the selection",
-            Role::ALL.map(|(role, name)| (name.into(), Choice::Convert(role))).into(),
+            conversions.map(|(label, it)| (label.into(), Choice::Convert(it))).collect(),
         ));
         groups.push((
             "Fit its collider",
@@ -101,8 +100,7 @@ impl EditorPlugin for CreateMenu {
         let Message::SaveSelectionAsPrefab(file) = message else { return };
         let here = std::env::current_dir().unwrap_or_default();
         let file = file.strip_prefix(here).or(file.strip_prefix(".")).unwrap_or(file);
-        let is_listed =
-            |(_, choice): &(_, Choice)| matches!(choice, Choice::Prefab(it) if it == file);
+        let is_listed = |(_, choice): &(_, Choice)| matches!(choice, Choice::Place(Item::Prefab { file: it, .. }) if it == file);
         if file.starts_with(PREFABS) && !self.items.iter().any(is_listed) {
             let ui = editor.engine.user_interfaces.first_mut();
             let item = create_menu_item(
@@ -112,7 +110,8 @@ impl EditorPlugin for CreateMenu {
                 &mut ui.build_ctx(),
             );
             ui.send(self.menu, MenuItemMessage::AddItem(item));
-            self.items.push((item, Choice::Prefab(file.into())));
+            self.items
+                .push((item, Choice::Place(Item::Prefab { file: file.into(), is_hung: false })));
         }
     }
 
@@ -143,21 +142,15 @@ impl EditorPlugin for CreateMenu {
         let outcome = match choice {
             Choice::NewLevel => new_level(editor).inspect(|()| self.is_starting = true),
             Choice::StartHere => start_here(editor),
-            Choice::Prefab(file) => place_prefab(editor, file),
-            Choice::Logic(logic) => place_logic(editor, *logic),
-            Choice::Convert(role) => convert::convert(editor, *role),
+            Choice::Place(Item::Prefab { file, is_hung }) => place_prefab(editor, file, *is_hung),
+            Choice::Place(Item::Script(id, name)) => place_script(editor, id, name),
+            Choice::Convert(conversion) => convert::convert(editor, *conversion),
             Choice::Collider(fit) => colliders::refit(editor, *fit),
         };
         if let Err(cause) = outcome {
             complain(editor, &cause);
         }
     }
-}
-
-pub fn complain(editor: &Editor, cause: &dyn std::fmt::Display) {
-    let (title, text) = (Some("Fulcrum".into()), Some(format!("That cannot be done: {cause}.")));
-    let message = fyrox::gui::messagebox::MessageBoxMessage::Open { title, text };
-    editor.engine.user_interfaces.first().send(editor.validation_message_box, message);
 }
 
 fn new_level(editor: &mut Editor) -> Outcome {
@@ -192,14 +185,6 @@ fn start_here(editor: &mut Editor) -> Outcome {
     Ok(())
 }
 
-/// Makes an instance of a prefab, as a child of the graph's root.
-pub fn instantiate(editor: &mut Editor, file: &Path) -> Outcome<Handle<Node>> {
-    let prefab = block_on(editor.engine.resource_manager.request::<Model>(file))
-        .map_err(|cause| format!("{}: {cause}", file.display()))?;
-    let scene = Level::of(editor).ok_or(NO_LEVEL)?.open.scene;
-    Ok(fulcrum_models::instantiate(&prefab, &mut editor.engine.scenes[scene]))
-}
-
 /// On what is in the middle of the view, with its -Z side to the camera, to the nearest quarter turn.
 fn place_in_view(editor: &mut Editor) -> Outcome<Isometry3<f32>> {
     let level = Level::of(editor).ok_or(NO_LEVEL)?;
@@ -222,7 +207,7 @@ fn beside_others(level: &Level, node: Handle<Node>, place: Isometry3<f32>) -> Is
         (level.nodes().filter(|node| node.script_count() > 0), place.inverse().to_homogeneous());
     let taken: Vec<_> = mechanisms.filter_map(|other| room(other.handle(), &to_place)).collect();
     let needed = match &level.graph[node] {
-        path if path.has_script::<Route>() => Some(LANE.map(Vector3::from)),
+        path if is_path(path) => Some(LANE.map(Vector3::from)),
         _ if level.graph.traverse_iter(node).any(|(_, it)| it.script_count() > 0) => {
             room(node, &Matrix4::identity())
         }
@@ -258,15 +243,14 @@ fn finish(editor: &mut Editor, node: Handle<Node>, name: &str, place: Isometry3<
     Ok(())
 }
 
-fn place_prefab(editor: &mut Editor, file: &Path) -> Outcome {
+fn place_prefab(editor: &mut Editor, file: &Path, is_hung: bool) -> Outcome {
     let mut place = place_in_view(editor)?;
     let level = Level::of(editor).ok_or(NO_LEVEL)?;
-    let is_path = |node: &Node| node.has_script::<Route>();
     let path = level.selected(is_path).map(|path| path.handle());
     let only_path = Some(level.nodes().filter(|node| is_path(node)).collect::<Vec<_>>())
         .filter(|paths| paths.len() == 1)
         .map(|paths| paths[0].handle());
-    if file == Path::new(PREFABS).join("waypoint.rgs") {
+    if catalogue::is_point(&editor.engine.serialization_context, file) {
         return waypoints::extend(
             editor,
             path.or(only_path).ok_or("select the path that it is for")?,
@@ -279,7 +263,7 @@ fn place_prefab(editor: &mut Editor, file: &Path) -> Outcome {
     let is_loose = graph[node]
         .cast::<RigidBody>()
         .is_some_and(|body| body.body_type() == RigidBodyType::Dynamic);
-    if catalogue::is_hung(file) {
+    if is_hung {
         place.translation.y += 1.2;
     } else if is_loose && graph[node].try_get_script_component::<Holdable>().is_some() {
         place.translation.y -=
@@ -287,9 +271,12 @@ fn place_prefab(editor: &mut Editor, file: &Path) -> Outcome {
     }
     place = beside_others(&Level::of(editor).ok_or(NO_LEVEL)?, node, place);
     let graph = graph_mut(editor).ok_or(NO_LEVEL)?;
-    if let Some(path) = path.filter(|_| graph[node].has_script::<PathFollower>()) {
+    let setting = outline(&graph[node]).and_then(|it| it.description().route_setting);
+    if let Some((path, setting)) = path.zip(setting) {
         place = waypoints::start_of(graph, path).unwrap_or(place);
-        *graph.try_get_script_of_mut::<PathFollower>(node).map_err(|_| NO_LEVEL)?.path = path;
+        for script in graph[node].scripts_mut() {
+            script.field_mut(setting, &mut |field| _ = field.map(|it| it.set(Box::new(path))));
+        }
     } else if is_path(&graph[node]) && graph[node].children().is_empty() {
         for ahead in [0.0, 6.0] {
             waypoints::attach(editor, node, Vector3::z() * ahead)?;
@@ -298,10 +285,12 @@ fn place_prefab(editor: &mut Editor, file: &Path) -> Outcome {
     finish(editor, node, &catalogue::title(file), place)
 }
 
-fn place_logic(editor: &mut Editor, (name, add_script): catalogue::Logic) -> Outcome {
+fn place_script(editor: &mut Editor, id: &Uuid, name: &str) -> Outcome {
     let place = Isometry3::translation(0.0, 1.0, 0.0) * place_in_view(editor)?;
-    let mut node = PivotBuilder::new(BaseBuilder::new()).build_node();
-    add_script(&mut node);
+    let script = editor.engine.serialization_context.script_constructors.try_create(id);
+    // The engine can only add a script whose type is known here.
+    let mut node = PivotBuilder::new(BaseBuilder::new().with_script(Blank)).build_node();
+    node.scripts_mut().zip(script).for_each(|(blank, script)| *blank = script);
     let node = graph_mut(editor).ok_or(NO_LEVEL)?.add_node(node);
     finish(editor, node, name, place)
 }

@@ -1,13 +1,16 @@
 //! The level that is open, as the tools need it.
 
+use crate::outcome::{NO_LEVEL, Outcome};
 use fulcrum_bodies::lineage;
 use fulcrum_protocol::{Outline, Outlined, prelude::*};
+use fyrox::{core::futures::executor::block_on, resource::model::Model};
 use fyrox::{core::math::ray::Ray, scene::mesh::Mesh};
 use fyroxed_base::{
     Editor,
     camera::{PickMethod, PickingOptions},
     scene::GameScene,
 };
+use std::path::Path;
 
 /// Pixels by which a click may miss a point.
 pub const CLICK_RADIUS: f32 = 14.0;
@@ -115,3 +118,18 @@ pub fn ground_at(editor: &mut Editor, pixel: Vector2<f32>) -> Option<Vector3<f32
         .or(to_plane.map(|metres| ray.get_point(metres)))?;
     Some(point.map(|metres| (metres * 1000.0).round() / 1000.0))
 }
+
+/// Makes an instance of a prefab, as a child of the graph's root.
+pub fn instantiate(editor: &mut Editor, file: &Path) -> Outcome<Handle<Node>> {
+    let prefab = block_on(editor.engine.resource_manager.request::<Model>(file))
+        .map_err(|cause| format!("{}: {cause}", file.display()))?;
+    let scene = Level::of(editor).ok_or(NO_LEVEL)?.open.scene;
+    Ok(fulcrum_models::instantiate(&prefab, &mut editor.engine.scenes[scene]))
+}
+
+/// A script that does nothing.
+#[derive(Clone, Debug, Default, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "5c1d8e27-93ab-4d60-b7f4-0a6e3d2c9f18")]
+pub struct Blank;
+
+impl ScriptTrait for Blank {}

@@ -10,7 +10,6 @@ use crate::{
     problems::Problems,
     wiring::Wiring,
 };
-use fulcrum_path_follower::Path;
 use fulcrum_protocol::prelude::*;
 use fyrox::{
     engine::ApplicationLoopController,
@@ -41,7 +40,7 @@ fn control(level: &Level) -> Option<Handle<Node>> {
 }
 
 fn path(level: &Level) -> Option<Handle<Node>> {
-    level.selected(|node| node.has_script::<Path>()).map(|node| node.handle())
+    level.selected(crate::waypoints::is_path).map(|node| node.handle())
 }
 
 impl Panel {

@@ -4,10 +4,10 @@ use crate::{
     aims::Swivel,
     commands::select,
     convert::meant,
-    create::complain,
     dials::Drag,
     gizmos::{self, Style, anchor},
     level::{Level, ground_at, mesh_at},
+    outcome::complain,
     waypoints,
     wiring::Wiring,
 };

@@ -3,7 +3,7 @@
 //! A node that changes is taken out of the level whole, and a stand-in is posed in its place. So
 //! nothing of a preview can be saved, not even a mark that a value overrides its prefab.
 
-use crate::level::{Level, graph_mut};
+use crate::level::{Blank, Level, graph_mut};
 use fulcrum_protocol::{Output, PlaySpace, Preview as Move, prelude::*};
 use fyrox::{
     core::task::TaskPool,
@@ -65,10 +65,8 @@ impl Preview {
         for (original, &node) in copies.inner() {
             let node = &mut copy.graph[node];
             if !circuit.contains(original) {
-                // A script that is removed still starts. A gate with no wires does nothing.
-                node.scripts_mut().for_each(|script| {
-                    *script = fyrox::script::Script::new(fulcrum_wiring::Any::default())
-                });
+                // A script that is removed still starts.
+                node.scripts_mut().for_each(|script| *script = fyrox::script::Script::new(Blank));
             } else if node.try_get_script_component::<PlaySpace>().is_some() {
                 node.set_enabled(false);
             }

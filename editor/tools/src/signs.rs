@@ -1,10 +1,9 @@
-//! Letters the level's signs as their settings change. The lettering is the editor's, and is never saved.
+//! Shows the faces that scripts make for themselves in play, such as a sign's lettering. They are the
+//! editor's, and are never saved.
 
-use crate::level::Level;
+use crate::level::{Level, outline};
 use fulcrum_bodies::{pose, set_pose};
-use fulcrum_input::Devices;
-use fulcrum_mission::Sign;
-use fulcrum_protocol::prelude::*;
+use fulcrum_protocol::{Face, prelude::*};
 use fyrox::{
     engine::ApplicationLoopController,
     scene::{Scene, base::BaseBuilder, mesh::MeshBuilder},
@@ -12,24 +11,20 @@ use fyrox::{
 use fyroxed_base::{Editor, plugin::EditorPlugin};
 use std::collections::HashMap;
 
-/// The words on a sign, and its size.
-type Lettering = ([String; 2], Vector2<f32>);
 /// A sign, and the open scene that it is in.
 type Place = (Handle<Scene>, Handle<Node>);
 
 #[derive(Default)]
 pub struct Signs {
-    devices: Devices,
-    /// For each sign, the node that shows it.
-    faces: HashMap<Place, (Handle<Node>, Lettering)>,
+    /// For each sign, the node that shows it, and the key of its face.
+    faces: HashMap<Place, (Handle<Node>, String)>,
 }
 
-impl Signs {
-    fn lettering(devices: &Devices, node: &Node) -> Option<Lettering> {
-        let sign = node.try_get_script::<Sign>();
-        let sign = sign.filter(|_| node.is_globally_enabled() && node.global_visibility())?;
-        Some((sign.words(devices), *sign.size))
-    }
+fn face_of(node: &Node) -> Option<Face> {
+    outline(node)
+        .filter(|_| node.is_globally_enabled() && node.global_visibility())?
+        .description()
+        .face
 }
 
 impl EditorPlugin for Signs {
@@ -39,8 +34,7 @@ impl EditorPlugin for Signs {
                 return false;
             };
             let now = graph.try_get_node(sign).ok();
-            let is_true =
-                now.and_then(|node| Self::lettering(&self.devices, node)).as_ref() == Some(shown);
+            let is_true = now.and_then(face_of).is_some_and(|face| face.key == *shown);
             if !is_true {
                 graph.remove_node(*face);
             }
@@ -50,18 +44,17 @@ impl EditorPlugin for Signs {
         let (scene, camera) = (level.open.scene, level.open.camera_controller.camera);
         // One a tick keeps the editor answering while a level opens.
         let new = level.nodes().find_map(|node| {
-            let sign = node.try_get_script::<Sign>();
-            let sign = sign.filter(|_| !self.faces.contains_key(&(scene, node.handle())))?;
-            let lettering = Self::lettering(&self.devices, node)?;
-            Some((node.handle(), sign.face(&lettering.0)?, lettering))
+            let is_new = !self.faces.contains_key(&(scene, node.handle()));
+            let Face { key, paint } = Some(node).filter(|_| is_new).and_then(face_of)?;
+            Some((node.handle(), paint()?, key))
         });
         let graph = &mut editor.engine.scenes[scene].graph;
-        if let Some((sign, surface, lettering)) = new {
+        if let Some((sign, surface, key)) = new {
             let face = MeshBuilder::new(BaseBuilder::new().with_cast_shadows(false));
             let face = face.with_surfaces(vec![surface]).build(graph).to_base();
             // Anywhere else, it would be selected or would take the clicks that are meant for a gizmo.
             graph.link_nodes(face, camera);
-            self.faces.insert((scene, sign), (face, lettering));
+            self.faces.insert((scene, sign), (face, key));
         }
         for (&(_, sign), &(face, _)) in self.faces.iter().filter(|((own, _), _)| *own == scene) {
             let scale = graph.global_scale(sign);

@@ -1,17 +1,28 @@
 //! Adds waypoints to a path.
 
 use crate::{
-    catalogue::PREFABS,
+    catalogue,
     commands::{add, commit},
-    create::{NO_LEVEL, Outcome, instantiate},
-    level::graph_mut,
+    level::{graph_mut, instantiate, outline},
+    outcome::{NO_LEVEL, Outcome},
 };
 use fulcrum_protocol::prelude::*;
 use fyroxed_base::Editor;
 
+fn point_prefab(node: &Node) -> Option<&'static str> {
+    outline(node)?.description().point_prefab
+}
+
+/// Whether the node's children are the points of a route.
+pub fn is_path(node: &Node) -> bool {
+    point_prefab(node).is_some()
+}
+
 /// Makes a last waypoint, at a point in the path's own space, outside of undo.
 pub fn attach(editor: &mut Editor, path: Handle<Node>, at: Vector3<f32>) -> Outcome<Handle<Node>> {
-    let waypoint = instantiate(editor, &std::path::Path::new(PREFABS).join("waypoint.rgs"))?;
+    let stem =
+        point_prefab(&graph_mut(editor).ok_or(NO_LEVEL)?[path]).ok_or("that is not a path")?;
+    let waypoint = instantiate(editor, &catalogue::prefab(stem))?;
     let graph = graph_mut(editor).ok_or(NO_LEVEL)?;
     graph.link_nodes(waypoint, path);
     let name = format!("Waypoint {}", graph[path].children().len());

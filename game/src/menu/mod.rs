@@ -25,6 +25,8 @@ pub(crate) enum Order {
     Start(Level),
     Continue(Level),
     Checkpoint,
+    Save,
+    Load(Level),
     /// Shows or hides the live signals.
     Signals(bool),
     Title,

@@ -4,7 +4,7 @@ use super::{
     Order, Page, Row,
     options::{GROUPS, Setting},
 };
-use crate::{levels::Level, store::Progress};
+use crate::{levels::Level, saves::Saves, store::Progress};
 use fulcrum_input::{Action, Control, Device, Devices, PadButton, PadFamily};
 use fulcrum_mission::Standing;
 
@@ -36,6 +36,7 @@ pub(crate) struct Situation<'a> {
     pub levels: &'a [Level],
     pub level: Option<&'a Level>,
     pub progress: &'a Progress,
+    pub saves: &'a Saves,
     pub standing: &'a Standing,
     pub shows_signals: bool,
     /// The share of a level that has loaded.
@@ -100,6 +101,9 @@ impl Screen {
         let (to_title, quit) = (order("Leave the level", Order::Title), order("Quit", Order::Quit));
         let saved = |level: &Level| situation.progress.levels.get(&level.key);
         let again = situation.level.map(|level| order("Start again", Order::Start(level.clone())));
+        let load = |level: &Level| {
+            situation.saves.has(level).then(|| order("Load the save", Order::Load(level.clone())))
+        };
         match self {
             Self::Title => {
                 let under_way = situation
@@ -118,7 +122,7 @@ impl Screen {
             }
             Self::Levels => {
                 let choice = |(index, level): (usize, &Level)| {
-                    if situation.progress.is_under_way(&level.key) {
+                    if situation.progress.is_under_way(&level.key) || situation.saves.has(level) {
                         return row(&level.title, "Under way", Open(Self::UnderWay(index)));
                     }
                     let best = saved(level).and_then(|saved| saved.best_seconds);
@@ -131,11 +135,14 @@ impl Screen {
             Self::UnderWay(index) => {
                 let level = &situation.levels[index];
                 let played = clock(saved(level).map_or(0, |saved| saved.seconds));
-                vec![
-                    row("Continue", played, Effect::Order(Order::Continue(level.clone()))),
+                let resume = situation.progress.is_under_way(&level.key).then(|| {
+                    row("Continue", played, Effect::Order(Order::Continue(level.clone())))
+                });
+                let last = [
                     order("Start again", Order::Start(level.clone())),
                     if situation.level.is_some() { quit } else { back },
-                ]
+                ];
+                resume.into_iter().chain(load(level)).chain(last).collect()
             }
             Self::Loading => Vec::new(),
             Self::Pause => {
@@ -151,12 +158,11 @@ impl Screen {
                         };
                         order(label, Order::Signals(!situation.shows_signals))
                     });
-                let first = [
-                    row("Resume", "", Back),
-                    order("Restart from the checkpoint", Order::Checkpoint),
-                ];
+                let first = [row("Resume", "", Back), order("Save", Order::Save)];
                 first
                     .into_iter()
+                    .chain(situation.level.and_then(load))
+                    .chain([order("Restart from the checkpoint", Order::Checkpoint)])
                     .chain(again)
                     .chain(recentre)
                     .chain(signals)

@@ -39,6 +39,7 @@ impl LoadError {
 }
 
 /// What of an engine is needed to load a level. It can be sent to another thread.
+#[derive(Clone)]
 pub struct Loader(ResourceManager, Arc<SerializationContext>, Arc<DynTypeConstructorContainer>);
 
 impl Loader {
@@ -49,6 +50,25 @@ impl Loader {
             context.serialization_context.clone(),
             context.dyn_type_constructors.clone(),
         )
+    }
+
+    /// That of an engine.
+    pub fn of(engine: &Engine) -> Self {
+        Self(
+            engine.resource_manager.clone(),
+            engine.serialization_context.clone(),
+            engine.dyn_type_constructors.clone(),
+        )
+    }
+
+    /// Its assets.
+    pub fn resources(&self) -> &ResourceManager {
+        &self.0
+    }
+
+    /// The scripts that its plugins have registered.
+    pub fn scripts(&self) -> &SerializationContext {
+        &self.1
     }
 
     /// As [`load_level`].
@@ -72,12 +92,7 @@ impl Loader {
 
 /// Loads a scene and all that it uses. `path` is one that [`Assets::find`](crate::Assets::find) gave.
 pub fn load_level(engine: &Engine, path: &Path) -> Result<Scene, LoadError> {
-    Loader(
-        engine.resource_manager.clone(),
-        engine.serialization_context.clone(),
-        engine.dyn_type_constructors.clone(),
-    )
-    .level(path)
+    Loader::of(engine).level(path)
 }
 
 /// Loads a prefab, or a glTF or FBX model, and all that it uses.

@@ -46,6 +46,24 @@ pub struct Contacts {
 }
 
 impl Contacts {
+    fn launch<'a>(&mut self, graph: &'a Graph) -> Option<&'a Launch> {
+        if graph.try_get_script_of::<AfterScripts>(self.keeper).is_err() {
+            self.keeper = graph.find_handle_by_name_from_root(AfterScripts::NODE);
+        }
+        graph.try_get_script_of::<AfterScripts>(self.keeper).ok().map(|script| &script.launch)
+    }
+
+    /// Metres a second at which a body's centre of mass moved along `direction` as the last step began,
+    /// and so before any blow in it.
+    pub fn speed_before(
+        &mut self,
+        graph: &Graph,
+        body: Handle<Node>,
+        direction: Vector3<f32>,
+    ) -> f32 {
+        self.launch(graph).map_or(0.0, |it| it.change(graph, body, Vector3::zeros(), direction)[0])
+    }
+
     /// What touched `body` in the last step. While the whole scene sleeps, that is nothing unless
     /// `even_asleep`. Only a pair that includes a dynamic body ever touches. `rebuilt` are the
     /// body's colliders that were given a new shape for that step.
@@ -56,12 +74,8 @@ impl Contacts {
         rebuilt: &[Handle<Node>],
         even_asleep: bool,
     ) -> Vec<Contact> {
-        if graph.try_get_script_of::<AfterScripts>(self.keeper).is_err() {
-            self.keeper = graph.find_handle_by_name_from_root(AfterScripts::NODE);
-        }
-        let launch =
-            graph.try_get_script_of::<AfterScripts>(self.keeper).map(|script| &script.launch);
-        let Some(launch) = launch.ok().filter(|launch| launch.is_any_awake || even_asleep) else {
+        let Some(launch) = self.launch(graph).filter(|launch| launch.is_any_awake || even_asleep)
+        else {
             return Vec::new();
         };
         // A reported impulse has the last substep of the step before in it too, unless a shape is new.

@@ -5,8 +5,10 @@ use fyrox::{
     core::{pool::Handle, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
     graph::SceneGraph,
     plugin::{Plugin, PluginContext, error::GameResult},
-    scene::{Scene, base::BaseBuilder, graph::Graph, pivot::PivotBuilder},
-    script::{ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
+    scene::{Scene, base::BaseBuilder, graph::Graph, node::Node, pivot::PivotBuilder},
+    script::{
+        ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptMessageSender, ScriptTrait,
+    },
 };
 use std::{collections::HashMap, fmt};
 
@@ -17,6 +19,33 @@ pub struct BodiesPlugin {
     #[visit(skip)]
     #[reflect(hidden)]
     scenes: HashMap<Handle<Scene>, Tracker>,
+    /// For each of those, the node that has [`AfterScripts`].
+    #[visit(skip)]
+    #[reflect(hidden)]
+    keepers: HashMap<Handle<Scene>, Handle<Node>>,
+    /// The scenes whose scripts go on until their schedule says that they are done.
+    #[visit(skip)]
+    #[reflect(hidden)]
+    scheduled: Vec<Handle<Scene>>,
+}
+
+#[doc(hidden)]
+impl BodiesPlugin {
+    /// The identifier of the script that it adds to each running scene.
+    pub fn helper_script() -> Uuid {
+        AfterScripts::type_uuid()
+    }
+
+    /// From now on, each step of this scene ends with [`end_schedule`](Self::end_schedule).
+    pub fn wait_for_schedule(&mut self, scene: Handle<Scene>) {
+        self.scheduled.push(scene);
+    }
+
+    pub fn end_schedule(&self, scene: Handle<Scene>, sender: &ScriptMessageSender) {
+        if let Some(&keeper) = self.keepers.get(&scene) {
+            sender.send_to_target(keeper, PassesLeft(PASSES));
+        }
+    }
 }
 
 impl fmt::Debug for BodiesPlugin {
@@ -28,10 +57,12 @@ impl fmt::Debug for BodiesPlugin {
 impl Plugin for BodiesPlugin {
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
         self.scenes.retain(|&scene, _| context.scenes.is_valid_handle(scene));
+        self.keepers.retain(|&scene, _| context.scenes.is_valid_handle(scene));
+        self.scheduled.retain(|&scene| context.scenes.is_valid_handle(scene));
         for (handle, scene) in context.scenes.pair_iter_mut().filter(|(_, scene)| *scene.enabled) {
             let graph = &mut scene.graph;
             let tracker = self.scenes.entry(handle).or_insert_with(|| {
-                AfterScripts::install(graph);
+                self.keepers.insert(handle, AfterScripts::install(graph));
                 // A scene that was built by code has no global transforms until its first step is over.
                 graph.update_hierarchical_data();
                 Tracker::new(graph)
@@ -56,10 +87,13 @@ pub(crate) struct AfterScripts {
 #[derive(Debug, ScriptMessagePayload)]
 struct PassesLeft(u8);
 
+/// A game's own scripts may pass a message on this often, and still move a body in time.
+const PASSES: u8 = 32;
+
 impl AfterScripts {
     pub const NODE: &str = "Fulcrum bodies";
 
-    fn install(graph: &mut Graph) {
+    fn install(graph: &mut Graph) -> Handle<Node> {
         // The script is not registered, so a scene saved in play comes back with the bare node.
         let node = match graph.find_by_name_from_root(Self::NODE) {
             Some((node, _)) => node,
@@ -70,6 +104,7 @@ impl AfterScripts {
         if !graph[node].has_script::<Self>() {
             graph[node].add_script(Self::default());
         }
+        node
     }
 }
 
@@ -80,7 +115,10 @@ impl ScriptTrait for AfterScripts {
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        ctx.message_sender.send_to_target(ctx.handle, PassesLeft(32));
+        let plugin = ctx.plugins.of_type_ref::<BodiesPlugin>();
+        if !plugin.is_some_and(|plugin| plugin.scheduled.contains(&ctx.scene_handle)) {
+            ctx.message_sender.send_to_target(ctx.handle, PassesLeft(PASSES));
+        }
         Ok(())
     }
 

@@ -1,16 +1,16 @@
 //! Mistakes that no one script can see.
 
 use crate::{Kind, Problem, Severity};
-use fulcrum_protocol::{Output, PlaySpace, prelude::*};
+use fulcrum_protocol::{Output, PlaySpace, internal, prelude::*};
 use fyrox::scene::collider::{Collider, ColliderShape};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 /// Checks the players, the rigid bodies and the loops of wires at and below `root`.
 pub fn check_layout(graph: &Graph, root: Handle<Node>, kind: Kind) -> Vec<Problem> {
     let nodes: Vec<_> = graph.traverse_iter(root).map(|(_, node)| node).collect();
     let mut problems = if kind == Kind::Level { players(&nodes) } else { Vec::new() };
     problems.extend(nodes.iter().filter_map(|node| body(graph, node)));
-    problems.extend(loops(&nodes));
+    problems.extend(loops(graph, &nodes));
     problems
 }
 
@@ -59,34 +59,22 @@ fn body(graph: &Graph, node: &Node) -> Option<Problem> {
     }
 }
 
-fn loops(nodes: &[&Node]) -> Vec<Problem> {
-    let targets = |node: &Node| {
+fn loops(graph: &Graph, nodes: &[&Node]) -> Vec<Problem> {
+    let places: HashMap<_, _> = nodes.iter().map(|node| node.handle()).zip(0..).collect();
+    let links = nodes.iter().flat_map(|node| {
         let wires = node.scripts().flat_map(Output::all).flat_map(|output| output.wires);
-        wires.map(|wire| wire.target).collect::<Vec<_>>()
-    };
-    let wires: HashMap<_, _> = nodes.iter().map(|node| (node.handle(), targets(node))).collect();
-    let downstream = |source: Handle<Node>| {
-        let (mut reached, mut pending) = (HashSet::new(), vec![source]);
-        while let Some(node) = pending.pop() {
-            pending.extend(
-                wires.get(&node).into_iter().flatten().filter(|&&target| reached.insert(target)),
-            );
-        }
-        reached
-    };
-    let reach = nodes.iter().map(|&node| (node, downstream(node.handle())));
-    let mut looped: Vec<_> =
-        reach.filter(|(node, reached)| reached.contains(&node.handle())).collect();
-    let mut problems = Vec::new();
-    while let Some((first, reached)) = looped.first().cloned() {
-        // The nodes of one loop all reach the same nodes.
-        let members = looped.extract_if(.., |(_, theirs)| *theirs == reached);
-        let names: Vec<_> = members.map(|(node, _)| format!("'{}'", node.name())).collect();
+        wires.map(|wire| (node.handle(), wire.target))
+    });
+    let mut sets = internal::loops(links);
+    sets.iter_mut().for_each(|set| set.sort_by_key(|node| places[node]));
+    sets.sort_by_key(|set| places[&set[0]]);
+    let problem = |set: &Vec<Handle<Node>>| {
+        let names: Vec<_> = set.iter().map(|&node| format!("'{}'", graph[node].name())).collect();
         let text = format!(
             "wires run in a loop through {}, so a signal may never settle. Remove one, unless that is meant.",
             names.join(", ")
         );
-        problems.push(Problem::new(Severity::Warning, "Wire from", first, text));
-    }
-    problems
+        Problem::new(Severity::Warning, "Wire from", &graph[set[0]], text)
+    };
+    sets.iter().map(problem).collect()
 }

@@ -1,7 +1,8 @@
 //! Fyrox drops a script that it cannot read, and those after it on the node, and says nothing.
 
 use crate::{Problem, Severity};
-use fulcrum_protocol::prelude::*;
+use fulcrum_bodies::BodiesPlugin;
+use fulcrum_protocol::{Carrier, internal::Conductor, prelude::*};
 use fyrox::core::uuid::Uuid;
 
 /// The regions in which one kind of node keeps the kind that it is built on.
@@ -10,10 +11,13 @@ const INNER: [&str; 4] = ["Base", "Common", "BaseLight", "Light"];
 /// Names the nodes that have fewer scripts in `graph` than in `file`, which it has just been loaded from.
 pub fn lost_scripts(file: &[u8], graph: &Graph) -> Vec<Problem> {
     let Ok(mut stored) = Visitor::load_from_memory(file) else { return Vec::new() };
+    // A scene that was saved in play has these. They are added again when it next runs.
+    let helpers = [BodiesPlugin::helper_script(), Conductor::type_uuid(), Carrier::type_uuid()];
     let check = |records: &mut Visitor| {
         let lost = graph.pair_iter().filter_map(|(handle, node)| {
             let record = [&format!("Item{}", handle.index()), "Payload", "Data", "NodeData"];
-            let ids = within(records, &record, &mut script_ids)??;
+            let mut ids = within(records, &record, &mut script_ids)??;
+            ids.retain(|id| !helpers.contains(id));
             let first = ids.get(node.script_count())?;
             let text = format!(
                 "it has lost {} of its {} scripts, because {first} is unknown here or damaged. Saving would make that permanent. Open it with the plugin that has that script.",

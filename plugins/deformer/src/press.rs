@@ -23,6 +23,13 @@ pub struct Tuning {
     pub strength: Strength,
 }
 
+impl Default for Tuning {
+    /// Those of a new Deformer script.
+    fn default() -> Self {
+        Self { radius: 0.5, max_depth: 0.2, strength: Strength::default() }
+    }
+}
+
 /// The recent history of one other body's contact.
 #[derive(Clone, Debug, Default)]
 pub struct Press {

@@ -189,6 +189,14 @@ impl Skin {
         }
     }
 
+    /// A vertex at each point that has moved, and how far.
+    #[cfg(feature = "fyrox")]
+    pub(crate) fn dents(&self) -> impl Iterator<Item = (u32, Vector3<f32>)> {
+        let points = (0..).zip(self.now.iter().zip(&self.rest));
+        let moved = points.filter(|(_, (now, rest))| now != rest && now.is_finite());
+        moved.map(|(point, (now, rest))| (self.shades.vertex_of(point), (now - rest).into()))
+    }
+
     /// Puts back dents that were saved, given how far each vertex had moved.
     pub fn restore(&mut self, offset: impl Fn(u32) -> Vector3<f32>) {
         for (point, (now, rest)) in (0..).zip(self.now.iter_mut().zip(&self.rest)) {

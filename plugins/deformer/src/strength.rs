@@ -13,6 +13,13 @@ pub struct Strength {
     pub hardening: f32,
 }
 
+impl Default for Strength {
+    /// Sheet metal.
+    fn default() -> Self {
+        Self::SHEET_METAL
+    }
+}
+
 impl Strength {
     /// A car's door, or an oil drum.
     pub const SHEET_METAL: Self = Self { yield_force: 1000.0, hardening: 20_000.0 };

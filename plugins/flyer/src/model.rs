@@ -2,6 +2,7 @@
 
 use fulcrum_protocol::{Intent, approach};
 use nalgebra::{Point3, Vector3};
+use serde::{Deserialize, Serialize};
 
 /// The settings of a [`Flight`], in metres and seconds.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +17,13 @@ pub struct Tuning {
     pub response: f32,
     /// The time constant with which it slows when left alone.
     pub glide: f32,
+}
+
+impl Default for Tuning {
+    /// Those of a new Flyer script.
+    fn default() -> Self {
+        Self { gain: 30.0, top_speed: 30.0, cruise_speed: 6.0, response: 0.05, glide: 1.1 }
+    }
 }
 
 impl Tuning {
@@ -47,7 +55,8 @@ pub struct Pilot {
 }
 
 /// The state of a flight.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Flight {
     mark: Option<Point3<f32>>,
     offset: Vector3<f32>,

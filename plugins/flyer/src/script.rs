@@ -3,7 +3,8 @@
 use crate::{Flight, Pilot, Tuning};
 use fulcrum_bodies::{Shape, collides, is_below, pose, set_pose, sweep};
 use fulcrum_protocol::{
-    Claim, Holdable, Inputs, Intent, Mechanism, Motion, Step, mechanism, prelude::*, require,
+    Award, Claim, Holdable, Inputs, Intent, Mechanism, Motion, Priority, State, Step, mechanism,
+    prelude::*, require,
 };
 use fyrox::scene::collider::{Collider, ColliderShape};
 
@@ -62,6 +63,8 @@ mechanism! {
         holdable: Holdable,
         flight: Flight,
         intent: Intent,
+        /// The intent that it has bid with in this step.
+        asked: Intent,
     }
 }
 
@@ -74,6 +77,27 @@ impl Flyer {
             response: *self.response,
             glide: *self.glide,
         }
+    }
+
+    fn fly(&mut self, step: &mut Step, award: &Award) {
+        let intent = self.asked;
+        let pilot = self.holdable.holds.first().map(|hold| Pilot {
+            position: hold
+                .hand
+                .tracked
+                .then(|| intent.space.inv_mul(&hold.hand.pose) * Point3::origin()),
+            is_steering: hold.trigger.is_closed(),
+            jumped: hold.hand.jumped,
+        });
+        let velocity =
+            self.flight.step(&self.tuning(), &intent, pilot, award.velocity, step.seconds);
+        let velocity = short_of_walls(step.graph, award.body, velocity, step.seconds);
+        if let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(award.body) {
+            body.set_lin_vel(velocity);
+            body.set_ang_vel(Vector3::zeros());
+            body.set_gravity_scale(0.0);
+        }
+        self.draw(step.graph, &intent);
     }
 
     fn draw(&self, graph: &mut Graph, intent: &Intent) {
@@ -182,10 +206,21 @@ impl Mechanism for Flyer {
         true
     }
 
-    fn hear(&mut self, message: &dyn ScriptMessagePayload, _: &mut Step) -> bool {
+    fn hear(&mut self, message: &dyn ScriptMessagePayload, step: &mut Step) -> bool {
+        if let Some(award) = message.downcast_ref() {
+            self.fly(step, award);
+        }
         self.intent = message.downcast_ref().copied().unwrap_or(self.intent);
         false
     }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("is_toggled_on", &mut self.is_toggled_on);
+        state.field("flight", &mut self.flight);
+    }
+
+    /// A reset leaves the player alone.
+    fn restart(&mut self, _: &mut Step) {}
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
         let is_allowed = inputs.any_on("allow_flight").unwrap_or(*self.allowed)
@@ -195,42 +230,18 @@ impl Mechanism for Flyer {
         if step.elapsed == 0.0 {
             return;
         }
-        let (intent, body) = (std::mem::take(&mut self.intent), step.graph[step.node].parent());
-        self.is_toggled_on = is_allowed && self.is_toggled_on != intent.toggle_flight;
-        let pilot = self.holdable.holds.first().map(|hold| Pilot {
-            position: hold
-                .hand
-                .tracked
-                .then(|| intent.space.inv_mul(&hold.hand.pose) * Point3::origin()),
-            is_steering: hold.trigger.is_closed(),
-            jumped: hold.hand.jumped,
-        });
+        let body = step.graph[step.node].parent();
+        self.asked = std::mem::take(&mut self.intent);
+        self.is_toggled_on = is_allowed && self.is_toggled_on != self.asked.toggle_flight;
         if self.holdable.holds.iter().any(|hold| hold.is_new) {
             self.flight = Flight::default();
             self.holdable.pulse(step, 0.5);
         }
-        let was_flying =
-            std::mem::replace(&mut self.is_flying, self.is_toggled_on || pilot.is_some());
-        let mut velocity = step
-            .graph
-            .try_get_of_type::<RigidBody>(body)
-            .map(RigidBody::lin_vel)
-            .unwrap_or_default();
+        self.is_flying = self.is_toggled_on || self.holdable.is_held();
         if self.is_flying {
-            velocity = self.flight.step(&self.tuning(), &intent, pilot, velocity, step.seconds);
-            velocity = short_of_walls(step.graph, body, velocity, step.seconds);
+            step.bid(body, Priority::FLY);
             step.send_down(body, Claim);
         }
-        if let Some(body) = step
-            .graph
-            .try_get_mut_of_type::<RigidBody>(body)
-            .ok()
-            .filter(|_| self.is_flying || was_flying)
-        {
-            body.set_lin_vel(velocity);
-            body.set_ang_vel(Vector3::zeros());
-            body.set_gravity_scale((!self.is_flying).into());
-        }
-        self.draw(step.graph, &intent);
+        self.draw(step.graph, &self.asked);
     }
 }

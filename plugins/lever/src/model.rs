@@ -2,6 +2,7 @@
 //! slider. It does not push on anything: what it drives follows its signal.
 
 use fulcrum_protocol::approach;
+use serde::{Deserialize, Serialize};
 
 /// Seconds over which its speed is averaged, for coasting and for the force of a stop.
 const SPEED_LAG: f32 = 0.04;
@@ -133,7 +134,8 @@ pub enum Felt {
 }
 
 /// Where a control is, and how it is moving.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Travel {
     value: f64,
     /// Where the hand would have it, with no stop, detent or weight in the way.

@@ -1,7 +1,8 @@
 //! The steps of a mission, and its end.
 
 use fulcrum_protocol::{
-    Inputs, Mechanism, Outlet, Phase, Review, Step, Wire, mechanism, prelude::*,
+    Description, Inputs, Mechanism, Outlet, Phase, Probes, Review, State, Step, Wire, mechanism,
+    prelude::*,
 };
 use fyrox::scene::sound::Sound;
 
@@ -40,6 +41,10 @@ impl Objective {
     pub(crate) fn complete(&mut self) {
         self.is_done = true;
     }
+
+    pub(crate) fn undo(&mut self) {
+        self.is_done = false;
+    }
 }
 
 impl Mechanism for Objective {
@@ -65,6 +70,21 @@ impl Mechanism for Objective {
         self.outlets =
             [&self.targets, &self.current_targets].map(|wires| Outlet::connect(step, wires));
     }
+
+    fn describe(&self, description: &mut Description) {
+        description.hung_prefabs("Mission", &["objective"]);
+    }
+
+    fn probe(&self, _: &Graph, _: Handle<Node>, probes: &mut Probes) {
+        probes.offer("done", || self.is_done);
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("is_done", &mut self.is_done);
+    }
+
+    /// Progress is undone only by a reset that is set to do that.
+    fn restart(&mut self, _: &mut Step) {}
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
         let siblings = step
@@ -119,6 +139,10 @@ impl Finish {
     pub fn is_reached(&self) -> bool {
         self.waited.is_some_and(|waited| waited >= *self.delay)
     }
+
+    pub(crate) fn undo(&mut self) {
+        self.waited = None;
+    }
 }
 
 impl Mechanism for Finish {
@@ -138,6 +162,21 @@ impl Mechanism for Finish {
     fn is_busy(&self) -> bool {
         self.waited.is_some() && !self.is_reached()
     }
+
+    fn describe(&self, description: &mut Description) {
+        description.hung_prefabs("Mission", &["finish"]);
+    }
+
+    fn probe(&self, _: &Graph, _: Handle<Node>, probes: &mut Probes) {
+        probes.offer("done", || self.is_reached());
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("waited", &mut self.waited);
+    }
+
+    /// Progress is undone only by a reset that is set to do that.
+    fn restart(&mut self, _: &mut Step) {}
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
         let begun = (inputs.any_on("finish") == Some(true)).then_some(0.0);

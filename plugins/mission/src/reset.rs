@@ -1,18 +1,22 @@
 //! Puts part of a level back as it began.
 
+use crate::{Finish, Objective};
 use fulcrum_bodies::{local_pose, mass, set_local_pose};
 use fulcrum_protocol::{
-    Inputs, Mechanism, Phase, PlaySpace, Restart, Step, mechanism, prelude::*, require_part,
+    Description, Inputs, Mechanism, Phase, PlaySpace, Restart, State, Step, mechanism, prelude::*,
+    require_part,
 };
 
 mechanism! {
-    /// When its input switches on, it puts back the loose things, controls, screws, dents, vehicles
-    /// and latches that are below its part.
+    /// When its input switches on, it puts back the loose things, controls, screws, dents, vehicles,
+    /// logic and effects that are below its part.
     #[type_uuid(id = "04a3a716-f7bd-4bf2-b3b7-e7b4628ff3a6")]
     pub struct Reset;
     settings {
         /// All that is at or below this node is reset. Unassigned, it is this node's parent.
         part: Handle<Node> = Handle::NONE,
+        /// Whether the objectives and the finish that are below its part must be done again.
+        undoes_objectives: bool = false,
     }
     saved {
         /// The loose bodies, and where each began.
@@ -51,6 +55,13 @@ impl Mechanism for Reset {
             .get_or_insert_with(|| graph.traverse_iter(root).filter(is_loose).map(home).collect());
     }
 
+    fn describe(&self, description: &mut Description) {
+        description.prefabs("Mission", &["reset"]);
+    }
+
+    /// Its homes are those of the level as it is now.
+    fn keep(&mut self, _: &mut State) {}
+
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
         if inputs.risen("reset").next().is_none() {
             return;
@@ -65,6 +76,12 @@ impl Mechanism for Reset {
                 body.set_lin_vel(Vector3::zeros());
                 body.set_ang_vel(Vector3::zeros());
                 body.wake_up();
+            }
+        }
+        if *self.undoes_objectives {
+            for node in step.graph.traverse_handle_iter(self.root(step)).collect::<Vec<_>>() {
+                step.graph[node].try_get_scripts_mut().for_each(Objective::undo);
+                step.graph[node].try_get_scripts_mut().for_each(Finish::undo);
             }
         }
         step.send_down(self.root(step), Restart);

@@ -3,7 +3,8 @@
 use crate::lettering;
 use fulcrum_input::{Device, Devices, Input};
 use fulcrum_protocol::{
-    Ink, Inputs, Mechanism, PlaySpace, Review, Sketch, Step, mechanism, prelude::*, require,
+    Description, Face, Ink, Inputs, Mechanism, PlaySpace, Review, Sketch, Step, mechanism,
+    prelude::*, require,
 };
 use fyrox::{
     core::algebra::Matrix4,
@@ -65,6 +66,13 @@ impl Mechanism for Sign {
             &graph[node].global_transform(),
             [-0.5, 0.5].map(|half| (*self.size * half).push(0.0)),
         );
+    }
+
+    fn describe(&self, description: &mut Description) {
+        description.hung_prefabs("Mission", &["sign"]);
+        let (sign, key) = (self.clone(), format!("{:?}", (&*self.title, &*self.text, *self.size)));
+        let paint = Box::new(move || sign.face(&sign.words(&Devices::default())));
+        description.face = self.is_sound().then_some(Face { key, paint });
     }
 
     fn run(&mut self, _: &mut Step, _: &Inputs) {}

@@ -48,11 +48,8 @@ impl Standing {
     /// Reads it from a level.
     pub fn of(graph: &Graph) -> Self {
         let (mut standing, mut saved) = (Self::default(), 0);
-        for node in scripted(graph)
-            .into_iter()
-            .map(|node| &graph[node])
-            .filter(|node| node.is_globally_enabled())
-        {
+        for node in scripted(graph).into_iter().map(|node| &graph[node]) {
+            // What was done stays done when its part of the level is switched off.
             match node.try_get_script::<Objective>() {
                 Some(objective) if objective.is_done() => {
                     standing.resume.done.push(node.name().into());
@@ -60,6 +57,7 @@ impl Standing {
                         saved = standing.resume.done.len();
                     }
                 }
+                _ if !node.is_globally_enabled() => continue,
                 Some(objective) => {
                     _ = standing.objective.get_or_insert_with(|| objective.text.to_string())
                 }

@@ -4,6 +4,7 @@
 //! with one UUID replace the other.
 
 use crate::io::Overlay;
+use fyrox::asset::metadata::ResourceMetadata;
 use fyrox::{
     asset::{io::ResourceIo, manager::ResourceManager, registry::ResourceRegistry},
     core::{SafeLock, append_extension, log::Log, parking_lot::Mutex, uuid::Uuid},
@@ -25,7 +26,8 @@ const DEEPEST: usize = 8;
 
 /// The UUID in the text of a `.meta` file.
 pub fn read_id(meta: &[u8]) -> Option<Uuid> {
-    encoding_rs::UTF_8.decode(meta).0.split('"').nth(1)?.parse().ok()
+    let meta: ResourceMetadata = ron::from_str(&encoding_rs::UTF_8.decode(meta).0).ok()?;
+    Some(meta.resource_id)
 }
 
 fn id_on_disk(asset: &Path) -> Option<Uuid> {

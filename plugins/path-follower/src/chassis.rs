@@ -1,4 +1,5 @@
-//! Four sprung wheels under a rigid body. Tyres grip without slip up to their friction limit, and
+//! A raycast vehicle: four wheels on suspension, under a rigid body.
+//! Tyres grip without slip up to their friction limit, and
 //! slide beyond it. There is no gearbox, and no tyre model for racing.
 
 use nalgebra::{Isometry3, Point3, Vector2, Vector3};
@@ -14,11 +15,12 @@ const ROUNDS: u32 = 2;
 pub struct Tuning {
     /// Of the whole vehicle.
     pub mass: f32,
-    /// Of the body's bounce on its springs, in hertz.
+    /// The suspension's natural frequency, in hertz. A car has 1 to 2.
+    #[doc(alias = "suspension", alias = "stiffness")]
     pub frequency: f32,
-    /// The damping ratio of that bounce.
+    /// The suspension's damping ratio.
     pub damping: f32,
-    /// How far a wheel moves each way from where it was modelled.
+    /// Suspension travel: how far a wheel moves each way from where it was modelled.
     pub travel: f32,
     /// The tyres' coefficient of friction.
     pub grip: f32,
@@ -32,6 +34,24 @@ pub struct Tuning {
     pub rear_steers: bool,
     /// The most that it speeds up by in a second.
     pub acceleration: f32,
+}
+
+impl Default for Tuning {
+    /// Those of a new Path follower script.
+    fn default() -> Self {
+        Self {
+            mass: 1000.0,
+            frequency: 1.6,
+            damping: 0.7,
+            travel: 0.2,
+            grip: 1.0,
+            torque: 1000.0,
+            driven: [true; 2],
+            steering: 55f32.to_radians(),
+            rear_steers: true,
+            acceleration: 3.0,
+        }
+    }
 }
 
 /// What a driver asks of a chassis.
@@ -142,6 +162,16 @@ impl Chassis {
             wheelbase: spread.z,
             curvature: 0.0,
         })
+    }
+
+    /// All that a step changes, for a save. The rest is measured from the model.
+    #[cfg(feature = "fyrox")]
+    pub(crate) fn moving_numbers(&mut self) -> impl Iterator<Item = &mut f32> {
+        let wheels = self.wheels.iter_mut().flat_map(|wheel| {
+            let Wheel { lift, steer, roll, traction: [across, along], speed, .. } = wheel;
+            [lift, steer, roll, across, along, speed]
+        });
+        wheels.chain([&mut self.curvature])
     }
 
     /// Its centre of mass, in the body's frame: between the wheels, so that each bears a quarter.

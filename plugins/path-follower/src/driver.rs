@@ -6,6 +6,7 @@ use crate::{
     route::{heading_of, left_of, wrap},
 };
 use nalgebra::Vector2;
+use serde::{Deserialize, Serialize};
 
 type Place = Vector2<f32>;
 
@@ -43,6 +44,20 @@ pub struct Tuning {
     pub drift: f32,
 }
 
+impl Default for Tuning {
+    /// Those of a new Path follower script, on a vehicle that turns in a circle of 2 m radius.
+    fn default() -> Self {
+        Self {
+            speed: 25.0 / 3.6,
+            arrival_radius: 5.0,
+            cornering: 4.5,
+            braking: 3.0,
+            tightest: 0.5,
+            drift: 0.0,
+        }
+    }
+}
+
 /// What the driver sees.
 #[derive(Clone, Copy, Debug)]
 pub struct Situation {
@@ -57,7 +72,8 @@ pub struct Situation {
 }
 
 /// How far along a route a vehicle is, and what it is doing about it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Driver {
     piece: usize,
     /// Metres into that piece.
@@ -102,6 +118,12 @@ impl Driver {
     /// The waypoint that it is heading for, once it is on the route.
     pub fn next_waypoint(&self) -> Option<usize> {
         self.has_joined.then_some(self.next)
+    }
+
+    /// Whether a driver from a save can be on this route.
+    #[cfg(feature = "fyrox")]
+    pub(crate) fn fits(&self, route: &Route) -> bool {
+        self.piece < route.pieces.len() && self.next <= route.marks.len() + 1
     }
 
     /// Whether it has tried backing away enough times, and given up.

@@ -3,6 +3,7 @@
 use fulcrum_input::{EYE_HEIGHT, Frame, Settings, Turning};
 use fulcrum_protocol::{Footing, approach};
 use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector2, Vector3};
+use serde::{Deserialize, Serialize};
 
 /// Degrees above or below the horizon that a mouse or a stick can look.
 const MOST_PITCH: f32 = 89.0;
@@ -19,7 +20,7 @@ pub fn level_forward(head: &Isometry3<f32>) -> Vector3<f32> {
 }
 
 /// The play space in the body's frame, and the head in the play space.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Rig {
     space: Isometry3<f32>,
     /// Degrees above the horizon, when no head is tracked.

@@ -1,6 +1,7 @@
 //! Turns a push on the screen into travel along a handle's path.
 
 use nalgebra::{Vector2, Vector3};
+use serde::{Deserialize, Serialize};
 
 /// Seconds without a push after which a stroke is over.
 const PAUSE: f32 = 0.15;
@@ -18,7 +19,8 @@ pub fn screen_direction(travel: Vector3<f32>) -> Vector2<f32> {
 
 /// One push of a mouse or a stick. A handle's path bends on the screen as it moves, but a push that
 /// goes straight on must not slow or turn back. So the way that it began is kept while it lasts.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Stroke {
     line: Option<Vector2<f32>>,
     /// The line that a wheel's stroke began on.

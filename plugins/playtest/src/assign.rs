@@ -4,10 +4,13 @@ use crate::{
     file::{Fault, Number, Numbers, Table, Triple, at, read},
     names::{Names, unknown},
 };
-use fulcrum_protocol::{Wire, prelude::*};
+use fulcrum_protocol::{
+    Wire,
+    internal::{Choice, Choices},
+    prelude::*,
+};
 use fyrox::{core::color::Color, engine::SerializationContext, scene::sound::Sound};
-use std::{any::TypeId, str::FromStr};
-use strum::VariantNames;
+use std::any::TypeId;
 use toml::Value;
 
 /// A name as a playtest writes it. "Path follower" and "PathFollower" are both `path_follower`.
@@ -91,8 +94,13 @@ fn set_field(
             field.into_iter().for_each(|field| field.as_any(&mut |any| kind = Some(any.type_id())))
         });
     }
-    let mut value =
-        Some(convert(graph, names, kind.ok_or_else(|| unknown("setting", field, known))?, value)?);
+    let choices = graph[node].script(index).and_then(|it| it.query_component_ref::<Choices>());
+    let mut value = Some(match choices.and_then(|Choices(of)| of(field)) {
+        Some(choice) => variant(&choice, value)?,
+        None => {
+            convert(graph, names, kind.ok_or_else(|| unknown("setting", field, known))?, value)?
+        }
+    });
     if let Some(script) = graph[node].script_mut(index) {
         script.field_mut(field, &mut |field| {
             drop(field.zip(value.take()).map(|(field, value)| field.set(value)))
@@ -130,6 +138,10 @@ fn convert(
     by_type! {
         f32 => number(value),
         u32 => number(value).map(|number| number as u32),
+        i32 => number(value).map(|number| number as i32),
+        usize => number(value).map(|number| number as usize),
+        f64 => read(value).map(|Number(number)| number),
+        Vector2<f32> => read(value).map(|Numbers(pair): Numbers<2>| pair.into()),
         bool => read(value),
         String => read(value),
         Vector3<f32> => read(value).map(Triple::vector),
@@ -140,14 +152,6 @@ fn convert(
         Vec<String> => list(value, read),
         Vec<Handle<Node>> => list(value, node),
         Vec<Wire> => list(value, wire),
-        fulcrum_deformer::Material => variant(value),
-        fulcrum_lever::Spring => variant(value),
-        fulcrum_lever::Style => variant(value),
-        fulcrum_path_follower::Drive => variant(value),
-        fulcrum_path_follower::Mode => variant(value),
-        fulcrum_screw::Head => variant(value),
-        fulcrum_screw::Size => variant(value),
-        fulcrum_wiring::Watch => variant(value),
     }
     Err("a playtest cannot set this. Set it in a prefab, and spawn that.".into())
 }
@@ -157,10 +161,10 @@ fn list<T>(value: &Value, item: impl Fn(&Value) -> Result<T, String>) -> Result<
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(item).collect()
 }
 
-fn variant<T: FromStr + VariantNames>(value: &Value) -> Result<T, String> {
+fn variant(choice: &Choice, value: &Value) -> Result<Box<dyn Reflect>, String> {
     let name: String = read(value)?;
-    let found = T::VARIANTS.iter().find(|variant| plain(variant) == plain(&name));
-    found.and_then(|variant| variant.parse().ok()).ok_or_else(|| {
-        format!("there is no choice '{name}'. Use one of: {}.", T::VARIANTS.join(", "))
+    let found = choice.names.iter().find(|variant| plain(variant) == plain(&name));
+    found.and_then(|variant| (choice.parse)(variant)).ok_or_else(|| {
+        format!("there is no choice '{name}'. Use one of: {}.", choice.names.join(", "))
     })
 }

@@ -1,12 +1,11 @@
 //! Checks a probe against what the file expects of it.
 
 use crate::{
-    file::{self, Fault, Number, Triple, at, read},
+    file::{self, Fault, Number, SLACK, Triple, at, read},
     names::Names,
-    probe::{Moment, Probe, Reading},
-    run::SLACK,
+    probe::{Moment, Probe, show},
 };
-use fulcrum_protocol::prelude::*;
+use fulcrum_protocol::{Reading, prelude::*};
 use std::{fmt, ops::Range};
 use toml::{Spanned, Value};
 
@@ -38,10 +37,10 @@ impl Test {
 impl fmt::Display for Test {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Near(wanted, within) => write!(f, "within {within} of {wanted}"),
+            Self::Near(wanted, within) => write!(f, "within {within} of {}", show(Some(wanted))),
             Self::Above(limit) => write!(f, "above {limit}"),
             Self::Below(limit) => write!(f, "below {limit}"),
-            Self::Is(wanted) => write!(f, "{wanted}"),
+            Self::Is(wanted) => f.write_str(&show(Some(wanted))),
         }
     }
 }
@@ -49,7 +48,7 @@ impl fmt::Display for Test {
 #[derive(Debug)]
 pub(crate) struct Expectation {
     pub span: Range<usize>,
-    probe: Probe,
+    pub probe: Probe,
     tests: Vec<Test>,
     from: f64,
     until: f64,
@@ -100,11 +99,15 @@ impl Expectation {
             self.seen = Some(time);
             return;
         }
-        let actual = self.probe.read(graph, moment);
-        if time >= self.from - SLACK {
+        if time < self.from - SLACK {
+            self.probe.skip(graph);
+        } else {
+            let actual = self.probe.read(graph, moment);
             self.seen = Some(time);
-            let failed = self.tests.iter().find(|test| !test.passes(&actual));
+            let failed =
+                self.tests.iter().find(|test| !actual.as_ref().is_some_and(|it| test.passes(it)));
             self.failure = failed.map(|test| {
+                let actual = show(actual.as_ref());
                 format!("{} at {time:.3} s: wanted {test}, but it was {actual}", self.probe.text)
             });
         }

@@ -6,6 +6,7 @@ use fulcrum_mission::Resume;
 use fyrox::core::algebra::{UnitQuaternion, Vector3};
 use serde::Deserialize;
 use std::{
+    cell::OnceCell,
     collections::BTreeMap,
     fmt::Display,
     io::Read,
@@ -14,6 +15,8 @@ use std::{
 };
 use toml::{Spanned, Value};
 
+/// Seconds. Times closer than this are the same time.
+pub(crate) const SLACK: f64 = 1e-6;
 const LARGEST_FILE: u64 = 16 << 20;
 const MOST_SECONDS: f64 = 86_400.0;
 const MOST_SPAWNS: usize = 20_000;
@@ -58,6 +61,8 @@ pub(crate) fn at<T>(place: &Spanned<T>, problem: impl Display) -> Fault {
 pub(crate) struct Source {
     pub path: PathBuf,
     text: String,
+    /// The place of each line feed, once a line has been asked for.
+    line_ends: OnceCell<Vec<usize>>,
 }
 
 impl Source {
@@ -69,7 +74,7 @@ impl Source {
             Ok(text) if text.len() as u64 > LARGEST_FILE => {
                 Err(bad("it is over the limit of 16 MiB. Split it.".into()))
             }
-            Ok(text) => Ok(Self { path: path.into(), text }),
+            Ok(text) => Ok(Self { path: path.into(), text, line_ends: OnceCell::new() }),
             Err(cause) => {
                 Err(bad(format!("it cannot be read: {cause}. Give the path of a UTF-8 TOML file.")))
             }
@@ -107,7 +112,9 @@ impl Source {
     }
 
     pub fn line_of(&self, bytes: &Range<usize>) -> usize {
-        self.text.bytes().take(bytes.start).filter(|&byte| byte == b'\n').count() + 1
+        let ends =
+            self.line_ends.get_or_init(|| self.text.match_indices('\n').map(|it| it.0).collect());
+        ends.partition_point(|&end| end < bytes.start) + 1
     }
 
     pub fn blame(&self, Fault(bytes, problem): Fault) -> BadFile {
@@ -309,7 +316,7 @@ pub(crate) enum Controllers {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Change {
     pub at: Number,
-    pub node: Spanned<String>,
+    pub node: Option<Spanned<String>>,
     pub signal: Option<Number>,
     #[serde(default)]
     pub input: String,
@@ -319,6 +326,10 @@ pub(crate) struct Change {
     pub spin: Option<Triple>,
     #[serde(default)]
     pub delete: bool,
+    #[serde(default)]
+    pub set: Table,
+    #[serde(default)]
+    pub reload: bool,
 }
 
 #[derive(Debug, Deserialize)]

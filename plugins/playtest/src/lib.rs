@@ -3,6 +3,7 @@
 //! The file format is in `docs/playtests.md`.
 
 mod assign;
+mod change;
 mod expect;
 mod file;
 mod meter;

@@ -1,6 +1,6 @@
 //! A script that only playtests have: the end of a wire that a probe can read.
 
-use fulcrum_protocol::{Inputs, Mechanism, Phase, Step, mechanism, prelude::*};
+use fulcrum_protocol::{Inputs, Mechanism, Phase, Probes, State, Step, mechanism, prelude::*};
 
 mechanism! {
     /// Remembers its signal.
@@ -9,21 +9,13 @@ mechanism! {
     settings {}
     runtime {
         value: f32,
+        /// How many times it has switched on.
         rises: u32,
         has_run: bool,
     }
 }
 
 impl Meter {
-    pub fn value(&self) -> f32 {
-        self.value
-    }
-
-    /// How many times it has switched on.
-    pub fn rises(&self) -> u32 {
-        self.rises
-    }
-
     pub fn has_run(&self) -> bool {
         self.has_run
     }
@@ -33,6 +25,19 @@ impl Mechanism for Meter {
     const NAME: &str = "Meter";
     const PHASE: Phase = Phase::Wiring;
     const INPUTS: &[&str] = &["value"];
+
+    fn probe(&self, _: &Graph, _: Handle<Node>, probes: &mut Probes) {
+        probes.offer("value", || self.value);
+        probes.offer("rises", || self.rises as f32);
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("value", &mut self.value);
+        state.field("rises", &mut self.rises);
+    }
+
+    /// It goes on counting.
+    fn restart(&mut self, _: &mut Step) {}
 
     fn run(&mut self, _: &mut Step, inputs: &Inputs) {
         self.value = inputs.changed("value").unwrap_or(self.value);

@@ -3,7 +3,7 @@
 use fulcrum_bodies::lineage;
 use fulcrum_mission::Resume;
 use fulcrum_protocol::prelude::*;
-use std::collections::HashMap;
+use std::{cell::RefCell, collections::HashMap};
 
 /// "there is no {kind} '{wanted}'", with the nearest of `known`.
 pub(crate) fn unknown(
@@ -35,18 +35,36 @@ pub(crate) fn check_resume(resume: &Resume, graph: &Graph) -> Result<(), String>
 
 /// The nodes that the playtest spawned, whose names come before the level's.
 #[derive(Debug, Default)]
-pub(crate) struct Names(pub HashMap<String, Handle<Node>>);
+pub(crate) struct Names {
+    pub spawned: HashMap<String, Handle<Node>>,
+    /// What each path has meant, once the scene is whole. A search visits every node.
+    found: Option<RefCell<HashMap<String, Handle<Node>>>>,
+}
 
 impl Names {
+    pub fn remember_searches(&mut self) {
+        self.found = Some(RefCell::default());
+    }
+
     /// Finds `name`, or a node below it such as `door/Leaf`. Of several, the least deep is meant.
     pub fn find(&self, graph: &Graph, path: &str) -> Result<Handle<Node>, String> {
-        if let Some(&node) = self.0.get(path) {
+        let known = || self.found.as_ref()?.borrow().get(path).copied();
+        if let Some(node) = self.spawned.get(path).copied().or_else(known) {
             return Ok(node);
         }
+        let node = self.search(graph, path)?;
+        self.found.iter().for_each(|found| _ = found.borrow_mut().insert(path.into(), node));
+        Ok(node)
+    }
+
+    fn search(&self, graph: &Graph, path: &str) -> Result<Handle<Node>, String> {
         let (root, name) = match path.rsplit_once('/') {
             Some((parent, name)) => (self.find(graph, parent)?, name),
             None => (graph.get_root(), path),
         };
+        graph
+            .try_get_node(root)
+            .map_err(|_| format!("the parent of '{name}' has been deleted."))?;
         let below = || graph.traverse_iter(root).skip(1);
         let mut found: Vec<_> = below()
             .filter(|(_, node)| node.name() == name)

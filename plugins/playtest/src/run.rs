@@ -1,25 +1,27 @@
 //! What a playtest does between one step of the engine and the next.
 
 use crate::{
+    change::{self, Means},
     expect::Expectation,
-    file::{Change, Fault, File, at, more_input},
+    file::{Change, Fault, File, SLACK, at, more_input},
     meter::Meter,
-    names::check_resume,
+    names::{Names, check_resume},
     probe::{Moment, Probe},
     recording::Recording,
     spawn::{self, Files},
     timeline::Timeline,
     trace,
 };
+use fulcrum_assets::Loader;
 use fulcrum_input::Input;
-use fulcrum_protocol::{Wire, prelude::*, require, set_step_length};
+use fulcrum_protocol::{Snapshot, prelude::*, set_step_length};
 use fyrox::{
+    core::log::Log,
     engine::executor::Executor,
     scene::{Scene, base::BaseBuilder, pivot::PivotBuilder},
 };
+use toml::Spanned;
 
-/// Seconds. Times closer than this are the same time.
-pub(crate) const SLACK: f64 = 1e-6;
 /// Steps before t = 0, in which scripts start and colliders come to be. Each is too short to move anything.
 const WARM_UP_STEPS: u32 = 3;
 const WARM_UP_STEP: f32 = 1e-5;
@@ -27,14 +29,21 @@ const WARM_UP_STEP: f32 = 1e-5;
 pub(crate) type Pilot = Box<dyn FnMut(&str) -> Option<String>>;
 
 pub(crate) struct Run {
+    file: File,
+    files: Files,
     scene: Handle<Scene>,
+    names: Names,
     /// It shows when scripts have begun to run, and is the source of the file's own signals.
     sentinel: Handle<Node>,
     input: Input,
     timeline: Timeline,
     recording: Option<Recording>,
     /// Latest first.
-    changes: Vec<(toml::Spanned<Change>, Handle<Node>)>,
+    changes: Vec<Spanned<Change>>,
+    /// Those that have been made, in order.
+    made: Vec<Spanned<Change>>,
+    /// A reload is under way, so this moment has been looked at already.
+    is_reloading: bool,
     pub expectations: Vec<Expectation>,
     watched: Vec<Probe>,
     pilot: Option<Pilot>,
@@ -52,10 +61,29 @@ pub(crate) struct Run {
     pub fault: Option<Fault>,
 }
 
+/// The level as it is at the start, its names, and its sentinel.
+fn build(
+    file: &File,
+    files: &Files,
+    recording: Option<&Recording>,
+    loader: &Loader,
+) -> Result<(Scene, Names, Handle<Node>), Fault> {
+    let (mut scene, names) = spawn::build(file, files, loader)?;
+    let graph = &mut scene.graph;
+    recording.iter().for_each(|recording| recording.header.resume.apply(graph));
+    if let Some(resume) = &file.resume {
+        check_resume(resume.get_ref(), graph).map_err(|problem| at(resume, problem))?;
+        resume.get_ref().apply(graph);
+    }
+    let sentinel = BaseBuilder::new().with_name("playtest").with_script(Meter::default());
+    let sentinel = PivotBuilder::new(sentinel).build(graph).to_base();
+    Ok((scene, names, sentinel))
+}
+
 impl Run {
     pub fn new(
-        file: File,
-        files: &Files,
+        mut file: File,
+        files: Files,
         recording: Option<Recording>,
         input: Input,
         pilot: Option<Pilot>,
@@ -63,30 +91,21 @@ impl Run {
     ) -> Result<Self, Fault> {
         let mut timeline = Timeline::default();
         timeline.extend(&file.input)?;
-        let (mut scene, names) = spawn::build(&file, files, executor)?;
-        let (graph, seconds) = (&mut scene.graph, file.seconds(recording.as_ref())?);
-        recording.iter().for_each(|recording| recording.header.resume.apply(graph));
-        if let Some(resume) = &file.resume {
-            check_resume(resume.get_ref(), graph).map_err(|problem| at(resume, problem))?;
-            resume.get_ref().apply(graph);
-        }
-        let sentinel = BaseBuilder::new().with_name("playtest").with_script(Meter::default());
-        let sentinel = PivotBuilder::new(sentinel).build(graph).to_base();
+        let (scene, names, sentinel) =
+            build(&file, &files, recording.as_ref(), &Loader::of(executor))?;
+        let (graph, seconds) = (&scene.graph, file.seconds(recording.as_ref())?);
+        let (mut changes, expected) =
+            (std::mem::take(&mut file.change), std::mem::take(&mut file.expect));
         let watched = file.watch.iter().map(|text| {
             Probe::new(text.get_ref(), graph, &names)
                 .map(|(probe, _)| probe)
                 .map_err(|problem| at(text, problem))
         });
-        let mut changes = Vec::new();
-        for change in file.change.into_iter().rev() {
-            let name = &change.get_ref().node;
-            let node = names.find(graph, name.get_ref()).map_err(|problem| at(name, problem))?;
-            check_change(change.get_ref(), graph, node).map_err(|problem| at(&change, problem))?;
-            changes.push((change, node));
-        }
-        changes.sort_by(|a, b| b.0.get_ref().at.0.total_cmp(&a.0.get_ref().at.0));
+        changes.reverse();
+        changes.iter().try_for_each(|entry| change::check(entry, graph, &names))?;
+        changes.sort_by(|a, b| b.get_ref().at.0.total_cmp(&a.get_ref().at.0));
         let expectations =
-            file.expect.iter().map(|expect| Expectation::new(expect, seconds, graph, &names));
+            expected.iter().map(|expect| Expectation::new(expect, seconds, graph, &names));
         Ok(Self {
             watched: watched.collect::<Result<_, _>>()?,
             expectations: expectations.collect::<Result<_, _>>()?,
@@ -98,16 +117,21 @@ impl Run {
             warm_up_steps: if recording.is_some() { WARM_UP_STEPS } else { 0 },
             recording,
             changes,
+            made: Vec::new(),
+            is_reloading: false,
             pilot,
-            every: file.every.map_or(0.0, |every| every.get_ref().0),
+            every: file.every.as_ref().map_or(0.0, |every| every.get_ref().0),
             next_line_at: 0.0,
-            rate: file.rate.map_or(90.0, |rate| rate.get_ref().0),
+            rate: file.rate.as_ref().map_or(90.0, |rate| rate.get_ref().0),
             seconds,
             steps: 0,
             extra: 0.0,
             last_step: 0.0,
             busiest_frame: [0; 2],
             fault: None,
+            file,
+            files,
+            names,
         })
     }
 
@@ -126,41 +150,37 @@ impl Run {
             set_step_length(scene, WARM_UP_STEP);
             return Ok(true);
         }
+        if Snapshot::is_restoring(&scene.graph) {
+            return Ok(true);
+        }
         let time = f64::from(self.steps) / self.rate + self.extra;
         let has_run_out =
             self.recording.as_ref().is_some_and(|recording| recording.steps.is_empty());
         let is_over = (time >= self.seconds - SLACK && self.steps > 0) || has_run_out;
-        if !self.observe(time, is_over, &scene.graph)? || is_over {
+        if std::mem::take(&mut self.is_reloading) {
+            Snapshot::take_misfits(&mut scene.graph).into_iter().for_each(Log::warn);
+        } else if !self.observe(time, is_over, &scene.graph)? || is_over {
             return Ok(false);
         }
-        while let Some((entry, node)) =
-            self.changes.pop_if(|(change, _)| change.get_ref().at.0 <= time + SLACK)
-        {
-            let (change, graph) = (entry.get_ref(), &mut scene.graph);
-            if !graph.is_valid_handle(node) {
-                return Err(at(&entry, "its node has been deleted by then. Make it earlier."));
-            }
-            spawn::place(
-                graph,
-                node,
-                change.position,
-                change.rotation,
-                change.velocity,
-                change.spin,
-            )
-            .map_err(|problem| at(&entry, problem))?;
-            if let (Some(value), Some(scripts)) =
-                (change.signal, context.script_processor.scripted_scenes.first())
-            {
-                Wire { target: node, input: change.input.clone() }.send(
-                    &scripts.message_sender,
-                    self.sentinel,
-                    value.get(),
-                );
-            }
-            if change.delete {
-                graph.remove_node(node);
-            }
+        let is_due = |change: &Spanned<Change>| change.get_ref().at.0 <= time + SLACK;
+        // A signal is on its way until the step is over, so a reload comes before the moment's other changes.
+        let reload = self
+            .changes
+            .iter()
+            .rev()
+            .take_while(|it| is_due(it))
+            .position(|it| it.get_ref().reload);
+        if let Some(from_end) = reload {
+            let entry = self.changes.remove(self.changes.len() - 1 - from_end);
+            return self.reload(&entry, context).map(|()| true);
+        }
+        let scripted =
+            context.script_processor.scripted_scenes.iter().find(|it| it.handle == self.scene);
+        let sender = scripted.map(|scripted| (&scripted.message_sender, self.sentinel));
+        let means = Means { names: &self.names, scripts: context.serialization_context, sender };
+        while let Some(entry) = self.changes.pop_if(|it| is_due(it)) {
+            change::make(&entry, &mut scene.graph, &means)?;
+            self.made.push(entry);
         }
         let (usual, mut devices) = ((1.0 / self.rate) as f32, self.input.lock());
         if let Some(step) = self.recording.as_mut().and_then(|recording| recording.steps.pop()) {
@@ -175,6 +195,35 @@ impl Run {
         self.steps += 1;
         set_step_length(scene, self.last_step);
         Ok(true)
+    }
+
+    /// Saves the level, builds it afresh, and gives it the save by way of its text.
+    fn reload(
+        &mut self,
+        entry: &Spanned<Change>,
+        context: &mut PluginContext,
+    ) -> Result<(), Fault> {
+        let snapshot = Snapshot::take(&mut context.scenes[self.scene].graph)
+            .ok_or_else(|| at(entry, "the level has not started by then. Make it later."))?;
+        let snapshot: Snapshot = serde_json::to_string(&snapshot)
+            .and_then(|text| serde_json::from_str(&text))
+            .map_err(|cause| at(entry, format_args!("the level cannot be saved: {cause}.")))?;
+        let loader = Loader::of_plugin(context);
+        let mut scene;
+        (scene, self.names, self.sentinel) =
+            build(&self.file, &self.files, self.recording.as_ref(), &loader)?;
+        let (graph, names) = (&mut scene.graph, &self.names);
+        let means = Means { names, scripts: loader.scripts(), sender: None };
+        self.made.iter().try_for_each(|made| change::set(made.get_ref(), graph, &means))?;
+        // Each name is found while the level is whole, so that it goes on meaning the same node.
+        self.changes.iter().try_for_each(|entry| change::check(entry, graph, names))?;
+        let probes = self.expectations.iter_mut().map(|it| &mut it.probe).chain(&mut self.watched);
+        probes.for_each(|probe| probe.follow(graph, names));
+        snapshot.restore(graph);
+        let old = std::mem::replace(&mut self.scene, context.scenes.add(scene));
+        context.scenes.remove(old);
+        self.is_reloading = true;
+        Ok(())
     }
 
     /// Returns false if the pilot has had enough.
@@ -210,18 +259,4 @@ impl Run {
         });
         added.map(|()| true).map_err(|fault| fault.of_pilot(time))
     }
-}
-
-/// A change that could have no effect would let a test pass that tried nothing.
-fn check_change(change: &Change, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
-    let motions = [change.position, change.rotation, change.velocity, change.spin];
-    if change.signal.is_some() {
-        let wire = Wire { target: node, input: change.input.clone() };
-        return wire.check(graph).map_err(|problem| format!("its signal {problem}"));
-    }
-    require(change.input.is_empty(), "it names an input, but has no signal. Add signal = 1.")?;
-    require(
-        change.delete || motions.iter().any(Option::is_some),
-        "it changes nothing. Give it a signal, position, rotation, velocity or spin, or delete = true.",
-    )
 }

@@ -55,7 +55,7 @@ pub fn run(
         assets.install(&mut executor);
         add_plugins(&mut executor, &input);
         executor.serialization_context.script_constructors.add::<Meter>(Meter::NAME);
-        let run = Run::new(file, &files, recording, input, pilot, &mut executor)?;
+        let run = Run::new(file, files, recording, input, pilot, &mut executor)?;
         Ok((executor, Rc::new(RefCell::new(run))))
     };
     let (mut executor, run) = prepare().map_err(|fault| source.blame(fault))?;
@@ -69,8 +69,8 @@ pub fn run(
         return Err(source.blame(fault));
     }
     let describe = |expectation: &Expectation| {
-        let line = source.line_of(&expectation.span);
-        Some(format!("{}, line {line}: {}", source.path.display(), expectation.verdict()?))
+        let (verdict, line) = (expectation.verdict()?, source.line_of(&expectation.span));
+        Some(format!("{}, line {line}: {verdict}", source.path.display()))
     };
     Ok(Outcome {
         expectations: run.expectations.len(),

@@ -5,12 +5,11 @@ use crate::{
     file::{Body, Fault, File, Spawn, Triple, at, rotation},
     names::{Names, unknown},
 };
-use fulcrum_assets::{Assets, load_level, load_model};
+use fulcrum_assets::{Assets, Loader, load_model};
 use fulcrum_bodies::is_below;
-use fulcrum_protocol::prelude::*;
+use fulcrum_protocol::{Outlined, prelude::*};
 use fyrox::{
     core::{algebra::Matrix4, color::Color},
-    engine::Engine,
     material::{Material, MaterialResource},
     scene::{
         Scene,
@@ -83,9 +82,11 @@ impl Files {
     }
 }
 
-pub(crate) fn build(file: &File, files: &Files, engine: &Engine) -> Result<(Scene, Names), Fault> {
+pub(crate) fn build(file: &File, files: &Files, engine: &Loader) -> Result<(Scene, Names), Fault> {
     let mut scene = match &file.level {
-        Some(level) => load_level(engine, &files.0[level.get_ref()])
+        Some(level) => engine
+            .clone()
+            .level(&files.0[level.get_ref()])
             .map_err(|cause| at(level, format_args!("{}: {cause}", level.get_ref().display())))?,
         None => floor(),
     };
@@ -93,20 +94,23 @@ pub(crate) fn build(file: &File, files: &Files, engine: &Engine) -> Result<(Scen
     for entry in &file.spawn {
         let node = create(entry, files, engine, &mut scene)?;
         for script in &entry.get_ref().scripts {
-            let id = script_id(&engine.serialization_context, script.get_ref())
+            let id = script_id(engine.scripts(), script.get_ref())
                 .map_err(|problem| at(script, problem))?;
             let count = scene.graph[node].script_count();
             // The engine can only add a script whose type is known here.
             scene.graph[node].add_script(crate::meter::Meter::default());
             if let Some((placeholder, script)) = scene.graph[node]
                 .script_mut(count)
-                .zip(engine.serialization_context.script_constructors.try_create(&id))
+                .zip(engine.scripts().script_constructors.try_create(&id))
             {
                 *placeholder = script;
             }
         }
         if !entry.get_ref().points.is_empty()
-            && !scene.graph[node].has_script::<fulcrum_path_follower::Path>()
+            && !scene.graph[node]
+                .scripts()
+                .filter_map(Outlined::of)
+                .any(|it| it.description().point_prefab.is_some())
         {
             return Err(at(entry, "points go with prefab = \"path\". Remove them."));
         }
@@ -119,7 +123,7 @@ pub(crate) fn build(file: &File, files: &Files, engine: &Engine) -> Result<(Scen
         }
         if let Some(name) = &entry.get_ref().name {
             scene.graph[node].set_name(name.get_ref());
-            if names.0.insert(name.get_ref().clone(), node).is_some() {
+            if names.spawned.insert(name.get_ref().clone(), node).is_some() {
                 return Err(at(name, format_args!("two spawns are named '{name}'. Rename one.")));
             }
         }
@@ -140,9 +144,10 @@ pub(crate) fn build(file: &File, files: &Files, engine: &Engine) -> Result<(Scen
         }
         place(graph, node, spawn.position, spawn.rotation, spawn.velocity, spawn.spin)
             .map_err(|problem| at(entry, problem))?;
-        assign(graph, &names, &engine.serialization_context, &own_nodes, &spawn.set)?;
+        assign(graph, &names, engine.scripts(), &own_nodes, &spawn.set)?;
     }
     graph.update_hierarchical_data();
+    names.remember_searches();
     Ok((scene, names))
 }
 
@@ -191,7 +196,7 @@ enum Shape {
 fn create(
     entry: &Spanned<Spawn>,
     files: &Files,
-    engine: &Engine,
+    engine: &Loader,
     scene: &mut Scene,
 ) -> Result<Handle<Node>, Fault> {
     let spawn = entry.get_ref();
@@ -213,7 +218,7 @@ fn create(
         return Err(at(entry, "sizes, scale and mass must be at least 0.0001."));
     }
     let mut instantiate = |written: &Path| {
-        let model = load_model(&engine.resource_manager, &files.0[written])
+        let model = load_model(engine.resources(), &files.0[written])
             .map_err(|cause| at(entry, format_args!("{}: {cause}", written.display())))?;
         let node = fulcrum_models::instantiate(&model, scene);
         let own = scene.graph[node].local_transform();

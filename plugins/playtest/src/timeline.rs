@@ -1,9 +1,8 @@
 //! Plays a file's inputs into the devices.
 
 use crate::{
-    file::{self, Controllers, Fault, Number, Numbers, Table, Triple, at, read, rotation},
+    file::{self, Controllers, Fault, Number, Numbers, SLACK, Table, Triple, at, read, rotation},
     names::unknown,
-    run::SLACK,
 };
 use fulcrum_input::{
     Action, Control, Controller, Devices, EYE_HEIGHT, Key, MouseButton, PadButton, Stick,

@@ -2,7 +2,7 @@
 
 use crate::{
     names::Names,
-    probe::{Moment, Probe},
+    probe::{Moment, Probe, show},
 };
 use fulcrum_protocol::prelude::*;
 use std::io::Write;
@@ -10,7 +10,11 @@ use std::io::Write;
 /// Reads every probe, and returns the line for `time`.
 pub(crate) fn line(time: f64, probes: &mut [Probe], graph: &Graph, moment: &Moment) -> String {
     let entries = probes.iter_mut().map(|probe| {
-        format!(", {}: {}", serde_json::Value::from(probe.text.as_str()), probe.read(graph, moment))
+        format!(
+            ", {}: {}",
+            serde_json::Value::from(probe.text.as_str()),
+            show(probe.read(graph, moment).as_ref())
+        )
     });
     format!(
         "{{\"t\": {}{}}}",

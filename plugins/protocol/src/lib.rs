@@ -1,14 +1,12 @@
-//! What Fulcrum's plugins say to each other: the clock, hands and grips, signals, feedback, and
+//! All that a mechanic imports: the clock, the schedule, hands and grips, signals, saved state, and
 //! who moves the player. Mechanics depend on this crate and never on one another.
 #![cfg_attr(feature = "fyrox", doc = include_str!("../README.md"))]
 
-mod pacing;
-mod words;
-
-pub use pacing::Pacing;
-pub use words::{Claim, Feedback, Footing, Intent, Side, Squeeze, WALKABLE, approach};
-
 #[cfg(feature = "fyrox")]
-mod engine;
+mod declare;
+
+#[doc(inline)]
+pub use fulcrum_values::*;
 #[cfg(feature = "fyrox")]
-pub use engine::*;
+#[doc(inline)]
+pub use {fulcrum_hands::*, fulcrum_mechanism::*};

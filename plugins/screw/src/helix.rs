@@ -1,5 +1,7 @@
 //! A screw in its thread. It is geometry and a tightness: it puts no load on what it clamps.
 
+use serde::{Deserialize, Serialize};
+
 /// Degrees that it turns back beyond the first thread before it comes free.
 const LEAD_IN: f64 = 15.0;
 /// Degrees of tightening between pulses.
@@ -18,6 +20,13 @@ pub struct Thread {
     pub tightening: f32,
     /// Whether it stops at the first thread instead of coming free.
     pub captive: bool,
+}
+
+impl Default for Thread {
+    /// That of a new Screw script.
+    fn default() -> Self {
+        Self { pitch: 0.004, turns: 5.0, left_handed: false, tightening: 90.0, captive: false }
+    }
 }
 
 impl Thread {
@@ -65,7 +74,8 @@ pub enum Felt {
 }
 
 /// How far a screw has been turned in.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Helix {
     /// Degrees in from the first thread. Below 0, it is on its way out.
     wound: f64,

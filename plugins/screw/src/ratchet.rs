@@ -1,10 +1,13 @@
 //! The pawl of a ratchet wrench.
 
+use serde::{Deserialize, Serialize};
+
 /// Degrees from one tooth to the next.
 const TOOTH: f64 = 15.0;
 
 /// Drives one way, and clicks back the other.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Ratchet {
     /// Degrees that the handle has slipped round on the head.
     slip: f64,

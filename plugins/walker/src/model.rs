@@ -1,7 +1,7 @@
-//! The rules of walking. Up is always +Y: this is not for walking on walls or planets.
+//! The rules of walking: a character controller. Up is always +Y: this is not for walking on walls or planets.
 //!
 //! On the ground the capsule hovers a hair above it, with no gravity, and its velocity follows the
-//! ground that casts have found. So it cannot creep, hop or catch on a seam. In the air it is an
+//! ground that casts have found (snap to ground). So it cannot creep, hop or catch on a seam. In the air it is an
 //! ordinary falling body.
 
 use crate::{
@@ -10,6 +10,7 @@ use crate::{
 };
 use fulcrum_protocol::{Footing, Intent};
 use nalgebra::{Point3, UnitQuaternion, Vector3};
+use serde::{Deserialize, Serialize};
 
 /// Metres from the eyes to the top of the head.
 const CROWN: f32 = 0.1;
@@ -35,11 +36,13 @@ pub struct Tuning {
     pub air_acceleration: f32,
     /// Of the feet, at the top of a jump.
     pub jump_height: f32,
-    /// How long after leaving an edge a jump still works.
+    /// Coyote time: how long after walking off a ledge a jump still works.
+    #[doc(alias = "coyote time")]
     pub jump_grace: f32,
-    /// How long before landing a jump can be pressed.
+    /// Jump buffering: how long before landing a jump can be pressed.
     pub jump_buffer: f32,
-    /// The highest step that is taken without a jump.
+    /// Autostep: the highest step that is taken without a jump.
+    #[doc(alias = "autostep", alias = "step offset")]
     pub step_height: f32,
     /// Of the capsule.
     pub radius: f32,
@@ -49,6 +52,27 @@ pub struct Tuning {
     pub crouch_height: f32,
     /// The size of gravity, which pulls along -Y.
     pub gravity: f32,
+}
+
+impl Default for Tuning {
+    /// Those of a new Walker script, on Earth.
+    fn default() -> Self {
+        Self {
+            speed: 2.2,
+            sprint_speed: 4.0,
+            crouch_speed: 1.1,
+            acceleration: 75.0,
+            air_acceleration: 0.0,
+            jump_height: 0.5,
+            jump_grace: 0.12,
+            jump_buffer: 0.12,
+            step_height: 0.3,
+            radius: 0.25,
+            height: 1.8,
+            crouch_height: 1.1,
+            gravity: 9.81,
+        }
+    }
 }
 
 impl Tuning {
@@ -98,7 +122,7 @@ pub struct Command<Body> {
     pub footing: Footing,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Standing<Body> {
     body: Body,
     /// Metres from the feet up to the point that bears them.
@@ -113,7 +137,7 @@ struct Standing<Body> {
 }
 
 /// The state of a walker.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Gait<Body> {
     standing: Option<Standing<Body>>,
     height: Option<f32>,

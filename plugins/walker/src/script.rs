@@ -3,7 +3,8 @@
 use crate::{Contact, Gait, Terrain, Tuning};
 use fulcrum_bodies::{Hit, Shape, collides, mass, pose, ray, set_pose, sweep, velocity_at};
 use fulcrum_protocol::{
-    Claim, Ink, Inputs, Intent, Mechanism, Phase, Sketch, Step, Track, mechanism, prelude::*,
+    Award, Claim, Ink, Inputs, Intent, Mechanism, Priority, Sketch, Stage, State, Step, Track,
+    mechanism, prelude::*,
 };
 use fyrox::scene::{
     collider::{Collider, ColliderShape},
@@ -27,6 +28,7 @@ impl Plugin for WalkerPlugin {
 mechanism! {
     /// Walks the rigid body that is its parent. The body's origin is its feet, and it shapes the body's collider.
     #[type_uuid(id = "a272ed36-7b09-485f-8774-d40db6117ce6")]
+    #[doc(alias = "character controller")]
     pub struct Walker;
     settings {
         /// Metres a second over the ground. Much above 3 is sickening in VR.
@@ -47,10 +49,10 @@ mechanism! {
         /// Metres that the feet rise in a jump. At 0 it cannot jump.
         #[reflect(display_name = "Jump Height (m)", min_value = 0.0, max_value = 10.0, step = 0.05)]
         jump_height: f32 = 0.5,
-        /// Seconds after leaving an edge in which a jump still works.
+        /// Coyote time: seconds after walking off a ledge in which a jump still works.
         #[reflect(display_name = "Jump Grace (s)", min_value = 0.0, max_value = 0.5, step = 0.01)]
         jump_grace: f32 = 0.12,
-        /// Seconds before landing in which a jump is remembered.
+        /// Jump buffering: seconds before landing in which a jump is remembered.
         #[reflect(display_name = "Jump Buffer (s)", min_value = 0.0, max_value = 0.5, step = 0.01)]
         jump_buffer: f32 = 0.12,
         /// Metres. The highest step that it takes without a jump.
@@ -72,6 +74,8 @@ mechanism! {
     runtime {
         gait: Gait<Handle<Node>>,
         intent: Intent,
+        /// The intent that it has bid with in this step. None while another script claims the body.
+        asked: Option<Intent>,
         is_claimed: bool,
         /// Where the feet should be by the next step, unless something teleports them.
         expected: Point3<f32>,
@@ -178,87 +182,14 @@ impl Walker {
         }
     }
 
-    fn shape(&self, height: f32) -> ColliderShape {
-        ColliderShape::capsule(
-            Vector3::y() * *self.radius,
-            Vector3::y() * (height - *self.radius),
-            *self.radius - SKIN,
-        )
-    }
-}
-
-/// Presses on a loose body with the walker's weight, or with less if that would shoot it away.
-fn weigh_on(graph: &mut Graph, ground: Handle<Node>, walker: Handle<Node>, feet: Point3<f32>) {
-    let Some((ground_mass, own_mass)) = mass(graph, ground).zip(mass(graph, walker)) else {
-        return;
-    };
-    let weight = *graph.physics.gravity * own_mass.min(2.0 * ground_mass);
-    if let Ok(ground) = graph.try_get_mut_of_type::<RigidBody>(ground) {
-        ground.apply_force_at_point(weight, feet.coords);
-        ground.wake_up();
-    }
-}
-
-impl Mechanism for Walker {
-    const NAME: &str = "Walker";
-    const PHASE: Phase = Phase::Following;
-
-    fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
-        parts(graph, node)?;
-        self.tuning(graph).check()
-    }
-
-    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
-        let (feet, radius) = (pose(graph, graph[node].parent()) * Point3::origin(), *self.radius);
-        let ends = [radius, *self.height - radius].map(|height| feet + Vector3::y() * height);
-        for axis in [Vector3::x_axis(), Vector3::z_axis()] {
-            let side = axis.cross(&Vector3::y()) * radius;
-            for (origin, arm) in [(ends[0], side), (ends[1], -side)] {
-                sketch.track(Ink::Guide, &Track { origin, axis, arm: Some(arm) }, 0.0, 180.0);
-                sketch.line(Ink::Guide, ends.map(|end| end + arm));
-            }
-        }
-        ends.into_iter().for_each(|end| sketch.circle(Ink::Guide, end, Vector3::y(), radius));
-    }
-
-    fn start(&mut self, step: &mut Step) {
-        let Ok((body, collider)) =
-            parts(step.graph, step.node).map(|(body, collider)| (body.handle(), collider.handle()))
-        else {
-            return;
-        };
-        if let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(body) {
-            body.set_body_type(RigidBodyType::Dynamic);
-            body.lock_rotations(true);
-            body.set_can_sleep(false);
-        }
-        if let Ok(collider) = step.graph.try_get_mut_of_type::<Collider>(collider) {
-            collider.set_friction(0.0);
-            collider.set_friction_combine_rule(CoefficientCombineRule::Min);
-        }
-    }
-
-    fn is_busy(&self) -> bool {
-        true
-    }
-
-    fn hear(&mut self, message: &dyn ScriptMessagePayload, _: &mut Step) -> bool {
-        self.is_claimed |= message.downcast_ref::<Claim>().is_some();
-        self.intent = message.downcast_ref().copied().unwrap_or(self.intent);
-        false
-    }
-
-    fn run(&mut self, step: &mut Step, _: &Inputs) {
-        let intent = std::mem::take(&mut self.intent);
-        let (Ok((body, own)), false) =
-            (parts(step.graph, step.node), std::mem::take(&mut self.is_claimed))
-        else {
+    fn walk(&mut self, step: &mut Step, award: &Award) {
+        let (Ok((body, own)), Some(intent)) = (parts(step.graph, step.node), self.asked) else {
             return self.gait.let_go();
         };
         let (mut place, body_node, collider) =
             (fulcrum_bodies::drawn_pose(step.graph, body.handle()), body.handle(), own.handle());
         let feet = place * Point3::origin();
-        if (feet - self.expected).norm() > 0.5 {
+        if award.is_handed_over || (feet - self.expected).norm() > 0.5 {
             self.gait.let_go();
         }
         let heading = (intent.walk * *self.speed * step.seconds + intent.stride)
@@ -299,5 +230,92 @@ impl Mechanism for Walker {
             weigh_on(step.graph, ground, body_node, feet);
         }
         step.sender.send_to_target(body_node, command.footing);
+    }
+
+    fn shape(&self, height: f32) -> ColliderShape {
+        ColliderShape::capsule(
+            Vector3::y() * *self.radius,
+            Vector3::y() * (height - *self.radius),
+            *self.radius - SKIN,
+        )
+    }
+}
+
+/// Presses on a loose body with the walker's weight, or with less if that would shoot it away.
+fn weigh_on(graph: &mut Graph, ground: Handle<Node>, walker: Handle<Node>, feet: Point3<f32>) {
+    let Some((ground_mass, own_mass)) = mass(graph, ground).zip(mass(graph, walker)) else {
+        return;
+    };
+    let weight = *graph.physics.gravity * own_mass.min(2.0 * ground_mass);
+    if let Ok(ground) = graph.try_get_mut_of_type::<RigidBody>(ground) {
+        ground.apply_force_at_point(weight, feet.coords);
+        ground.wake_up();
+    }
+}
+
+impl Mechanism for Walker {
+    const NAME: &str = "Walker";
+    const STAGE: Stage = Stage::Movement;
+
+    fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
+        parts(graph, node)?;
+        self.tuning(graph).check()
+    }
+
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        let (feet, radius) = (pose(graph, graph[node].parent()) * Point3::origin(), *self.radius);
+        let ends = [radius, *self.height - radius].map(|height| feet + Vector3::y() * height);
+        for axis in [Vector3::x_axis(), Vector3::z_axis()] {
+            let side = axis.cross(&Vector3::y()) * radius;
+            for (origin, arm) in [(ends[0], side), (ends[1], -side)] {
+                sketch.track(Ink::Guide, &Track { origin, axis, arm: Some(arm) }, 0.0, 180.0);
+                sketch.line(Ink::Guide, ends.map(|end| end + arm));
+            }
+        }
+        ends.into_iter().for_each(|end| sketch.circle(Ink::Guide, end, Vector3::y(), radius));
+    }
+
+    fn start(&mut self, step: &mut Step) {
+        let Ok((body, collider)) =
+            parts(step.graph, step.node).map(|(body, collider)| (body.handle(), collider.handle()))
+        else {
+            return;
+        };
+        if let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(body) {
+            body.set_body_type(RigidBodyType::Dynamic);
+            body.lock_rotations(true);
+            body.set_can_sleep(false);
+        }
+        if let Ok(collider) = step.graph.try_get_mut_of_type::<Collider>(collider) {
+            collider.set_friction(0.0);
+            collider.set_friction_combine_rule(CoefficientCombineRule::Min);
+        }
+    }
+
+    fn is_busy(&self) -> bool {
+        true
+    }
+
+    fn hear(&mut self, message: &dyn ScriptMessagePayload, step: &mut Step) -> bool {
+        if let Some(award) = message.downcast_ref() {
+            self.walk(step, award);
+        }
+        self.is_claimed |= message.downcast_ref::<Claim>().is_some();
+        self.intent = message.downcast_ref().copied().unwrap_or(self.intent);
+        false
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("gait", &mut self.gait);
+        state.field("expected", &mut self.expected);
+    }
+
+    /// A reset leaves the player alone.
+    fn restart(&mut self, _: &mut Step) {}
+
+    fn run(&mut self, step: &mut Step, _: &Inputs) {
+        let is_claimed = std::mem::take(&mut self.is_claimed);
+        self.asked = Some(std::mem::take(&mut self.intent)).filter(|_| !is_claimed);
+        step.bid(step.graph[step.node].parent(), Priority::WALK);
     }
 }

@@ -1,5 +1,6 @@
 //! The logic that has a memory or a formula.
 
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 /// A switch with hysteresis: on at or above `on`, off at or below `off`, and as it was between.
@@ -13,7 +14,8 @@ pub fn remap(value: f32, from: [f32; 2], to: [f32; 2]) -> f32 {
 }
 
 /// Gives back each value a fixed time after it went in.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct DelayLine {
     now: f64,
     waiting: VecDeque<(f64, f32)>,

@@ -1,12 +1,21 @@
 //! The script: contacts in, dents and their signs out.
 
-use super::{hull::Hull, parts, surfaces::Surfaces};
+use super::{
+    hull::Hull,
+    parts,
+    surfaces::{self, Surfaces},
+};
 use crate::{Press, Skin, Strength, Touch, Tuning};
 use fulcrum_bodies::{Contact, Contacts, bounds, mass, pose, set_pose};
 use fulcrum_protocol::{
-    Holdable, Ink, Inputs, Mechanism, Outlet, Sketch, Step, Wire, mechanism, prelude::*, require,
+    Description, Holdable, Ink, Inputs, Mechanism, Outlet, Probes, Rig, Sketch, State, Step, Wire,
+    mechanism, prelude::*, require,
 };
-use fyrox::scene::{mesh::buffer::VertexBuffer, sound::Sound};
+use fyrox::scene::{
+    mesh::buffer::{VertexAttributeUsage as Usage, VertexBuffer},
+    sound::Sound,
+};
+use std::collections::HashMap;
 use strum_macros::{AsRefStr, EnumString, VariantNames};
 
 /// A dent is at least this many edges from its middle to its rim.
@@ -131,9 +140,23 @@ impl Deformer {
         if std::mem::replace(&mut self.is_fixed, is_fixed) != is_fixed {
             self.hull.take_off(graph);
             if is_fixed {
-                self.hull.prepare(graph, self.body, &self.meshes, &self.skin);
+                let is_alone =
+                    graph.traverse_iter(self.body).all(|(_, it)| !it.has_script::<Self>());
+                self.hull.prepare(graph, self.body, &self.meshes, &self.skin, is_alone);
                 self.hull.follow(graph, self.body, &mut self.skin, true);
                 self.is_stale = true;
+            }
+        }
+    }
+
+    /// Brings the meshes and the colliders into line with the skin.
+    fn show(&mut self, graph: &mut Graph) {
+        if std::mem::take(&mut self.is_stale) {
+            self.surfaces.show(graph, &mut self.skin, &self.rest);
+            self.hull.follow(graph, self.body, &mut self.skin, false);
+            self.depth = self.skin.deepest();
+            if self.hull.is_on() != (self.depth > 0.0) {
+                self.hull.switch(graph, self.depth > 0.0);
             }
         }
     }
@@ -231,6 +254,13 @@ impl Deformer {
     }
 }
 
+fn convert(rig: &mut Rig) -> Handle<Node> {
+    rig.make_solid();
+    let size = rig.form.size.max();
+    rig.script(rig.root, |it: &mut Deformer| *it.radius = (size / 2.0).clamp(0.02, *it.radius));
+    rig.root
+}
+
 impl Mechanism for Deformer {
     const NAME: &str = "Deformer";
     const INPUTS: &[&str] = &["repair"];
@@ -298,6 +328,40 @@ impl Mechanism for Deformer {
         true
     }
 
+    fn describe(&self, description: &mut Description) {
+        description.prefabs("Things", &["barrel", "panel", "clay_block"]);
+        description.convert("A dentable body", true, convert);
+    }
+
+    fn probe(&self, graph: &Graph, node: Handle<Node>, probes: &mut Probes) {
+        probes.offer("deepest", || self.depth);
+        probes.offer("damage", || self.damage());
+        probes.offer("vertices", || surfaces::drawn(graph, node, &self.meshes, Usage::Position));
+        probes.offer("normals", || surfaces::drawn(graph, node, &self.meshes, Usage::Normal));
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        let count: u32 = self.rest.iter().map(VertexBuffer::vertex_count).sum();
+        let (mut saved_count, mut dents) = (count, self.skin.dents().collect::<Vec<_>>());
+        state.field("vertex_count", &mut saved_count);
+        state.field("dents", &mut dents);
+        state.field("repair_left", &mut self.repair_left);
+        if state.is_restoring() && saved_count == count {
+            let dents: HashMap<_, _> = dents.into_iter().collect();
+            let offset =
+                |vertex| dents.get(&vertex).map(|it| it.cap_magnitude(*self.max_depth * 1.001));
+            self.skin.relax(0.0);
+            self.skin.restore(|vertex| offset(vertex).unwrap_or_default());
+            self.is_stale = true;
+        } else if saved_count != count && !dents.is_empty() {
+            state.misfit("its mesh or its radius has changed, so its dents are gone.");
+        }
+    }
+
+    fn restored(&mut self, step: &mut Step) {
+        self.show(step.graph);
+    }
+
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
         self.fit_hull(step.graph);
         if inputs.risen("repair").next().is_some() {
@@ -310,14 +374,7 @@ impl Mechanism for Deformer {
             self.bear(step, &contacts);
         }
         self.repair(step, &contacts);
-        if std::mem::take(&mut self.is_stale) {
-            self.surfaces.show(step.graph, &mut self.skin, &self.rest);
-            self.hull.follow(step.graph, self.body, &mut self.skin, false);
-            self.depth = self.skin.deepest();
-            if self.hull.is_on() != (self.depth > 0.0) {
-                self.hull.switch(step.graph, self.depth > 0.0);
-            }
-        }
+        self.show(step.graph);
         if was_repairing && self.repair_left.is_none() {
             self.surfaces.shrink_bounds(step.graph);
         }

@@ -54,10 +54,11 @@ impl Hull {
         body: Handle<Node>,
         meshes: &[Handle<Node>],
         skin: &Skin,
+        is_only_deformer: bool,
     ) {
         let has_no_others =
             meshes_of(graph, body, body).iter().all(|mesh| meshes.contains(&mesh.handle()))
-                && graph.traverse_iter(body).all(|(_, node)| !node.has_script::<super::Deformer>());
+                && is_only_deformer;
         let [low, high] = skin.bounds();
         let own: Vec<Collider> = colliders(graph, body)
             .filter(|collider| !collider.is_sensor() && collider.is_enabled())

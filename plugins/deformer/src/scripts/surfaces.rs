@@ -2,7 +2,7 @@
 
 use super::placing::Placing;
 use crate::{Change, Finer, Skin, subdivide};
-use fulcrum_protocol::prelude::*;
+use fulcrum_protocol::{Reading, prelude::*};
 use fyrox::{
     core::math::TriangleDefinition,
     material::MaterialResource,
@@ -10,6 +10,7 @@ use fyrox::{
         BatchingMode, Mesh,
         buffer::{
             TriangleBuffer, VertexAttributeDataType, VertexAttributeUsage as Usage, VertexBuffer,
+            VertexReadTrait,
         },
         surface::{Surface, SurfaceBuilder, SurfaceData, SurfaceResource},
         vertex::SimpleVertex,
@@ -57,6 +58,36 @@ pub(super) fn place_vertices(surface: &Surface, places: impl Iterator<Item = Vec
     let mut vertices = data.vertex_buffer.modify();
     let vertices = vertices.cast_data_mut::<SimpleVertex>().unwrap_or_default();
     vertices.iter_mut().zip(places).for_each(|(vertex, place)| vertex.position = place);
+}
+
+/// The positions or normals of `meshes` as they are drawn, in the space of `node`.
+pub(super) fn drawn(
+    graph: &Graph,
+    node: Handle<Node>,
+    meshes: &[Handle<Node>],
+    usage: Usage,
+) -> Reading {
+    let (mut list, to_node) =
+        (Vec::new(), graph[node].global_transform().try_inverse().unwrap_or_default());
+    for mesh in meshes.iter().filter_map(|&mesh| graph.try_get_of_type::<Mesh>(mesh).ok()) {
+        let matrix = to_node * mesh.global_transform();
+        let for_normals = matrix.try_inverse().unwrap_or_default().transpose();
+        for surface in mesh.surfaces() {
+            let data = surface.data_ref().data_ref();
+            list.extend(data.vertex_buffer.iter().map(|vertex| -> [f32; 3] {
+                let value = vertex.read_3_f32(usage).unwrap_or_default();
+                match usage {
+                    Usage::Position => matrix.transform_point(&value.into()).into(),
+                    _ => (for_normals * value.push(0.0))
+                        .xyz()
+                        .try_normalize(0.0)
+                        .unwrap_or_default()
+                        .into(),
+                }
+            }));
+        }
+    }
+    Reading::List(list)
 }
 
 impl Surfaces {

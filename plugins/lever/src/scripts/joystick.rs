@@ -1,11 +1,11 @@
 //! A control that leans two ways at once.
 
-use super::{LOCK, advance, check_parts, describe, give_feedback, mean};
+use super::control::{LOCK, advance, check_parts, describe, give_feedback, mean};
 use crate::{Spring, Travel, Tuning};
 use fulcrum_bodies::{local_pose, pose, set_local_pose};
 use fulcrum_protocol::{
-    Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Sketch, Step, Wire, mechanism, prelude::*,
-    require,
+    Description, Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Probes, Sketch, State, Step,
+    Wire, mechanism, prelude::*, require,
 };
 use fyrox::scene::sound::Sound;
 
@@ -126,6 +126,18 @@ impl Mechanism for Joystick {
 
     fn is_busy(&self) -> bool {
         self.travels.iter().any(Travel::is_moving)
+    }
+
+    fn describe(&self, description: &mut Description) {
+        description.prefabs("Controls", &["joystick"]);
+    }
+
+    fn probe(&self, _: &Graph, _: Handle<Node>, probes: &mut Probes) {
+        probes.offer("lean", || self.value().push(0.0));
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("travels", &mut self.travels);
     }
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {

@@ -1,11 +1,14 @@
 //! A control that turns: a lever, a switch, a wheel or a knob.
 
-use super::{LOCK, VALUE, advance, check_parts, describe, drawing, give_feedback, mean, previewed};
+use super::{
+    control::{self, check_parts, mean, one_way_control},
+    drawing,
+};
 use crate::{Spring, Travel, Tuning};
 use fulcrum_bodies::{local_pose, set_local_pose};
 use fulcrum_protocol::{
-    Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Review, Sketch, Step, Track, Wire, mechanism,
-    prelude::*, require,
+    Description, Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Preview, Probes, Review, Sketch,
+    State, Step, Track, Wire, mechanism, prelude::*, require,
 };
 use fulcrum_turning::Turning;
 use fyrox::scene::sound::Sound;
@@ -123,31 +126,7 @@ impl Lever {
         self.travel.value()
     }
 
-    /// Its value from 0 at the lower limit to 1 at the upper.
-    pub fn normalized(&self) -> f32 {
-        self.travel.normalized(&self.tuning())
-    }
-
-    /// Puts it at an angle. A hand goes on from there.
-    pub fn set_value(&mut self, degrees: f32) {
-        self.travel = Travel::at(degrees, &self.tuning());
-        self.value = Some(self.travel.value());
-    }
-
-    fn tuning(&self) -> Tuning<'_> {
-        Tuning {
-            min: *self.min,
-            max: *self.max,
-            overtravel: *self.overtravel,
-            detents: &self.detents,
-            detent_width: *self.detent_width,
-            spring: *self.spring,
-            spring_value: *self.spring_value,
-            spring_time: *self.spring_time,
-            weight: *self.weight,
-            coast: *self.coast,
-        }
-    }
+    one_way_control!(methods);
 
     /// From the part's origin to its pivot, along the part's own axes.
     fn offset(&self, graph: &Graph) -> Vector3<f32> {
@@ -168,8 +147,8 @@ impl Lever {
 
 impl Mechanism for Lever {
     const NAME: &str = "Lever";
-    const INPUTS: &[&str] = &[VALUE, LOCK];
-    const PREVIEWS: bool = true;
+
+    one_way_control!(mechanism);
 
     fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
         self.tuning().check()?;
@@ -179,10 +158,6 @@ impl Mechanism for Lever {
             self.pivot.is_none() || graph[part].children().contains(&self.pivot),
             "its pivot is not a child of its part. Make it one, or unassign it.",
         )
-    }
-
-    fn advise(&self, review: &mut Review) {
-        drawing::advise_on_start(review, *self.start, &self.tuning());
     }
 
     fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
@@ -208,10 +183,6 @@ impl Mechanism for Lever {
         drawing::draw_travel(sketch, Track { origin, axis, arm: Some(arm) }, &self.tuning(), 1.0);
     }
 
-    fn hear(&mut self, message: &dyn ScriptMessagePayload, _: &mut Step) -> bool {
-        previewed(message, &self.tuning()).map(|value| self.set_value(value)).is_some()
-    }
-
     fn start(&mut self, step: &mut Step) {
         let (verb, motion) = match *self.style {
             Style::Arm => ("Pull", Motion::Swing),
@@ -227,36 +198,22 @@ impl Mechanism for Lever {
             has_rim: *self.style == Style::Wheel,
             ..Holdable::default()
         };
-        describe(&mut self.holdable, step, *self.part, *self.handle, *self.reach, *self.breakaway);
+        self.begin(step);
         let rest = local_pose(step.graph, self.holdable.part);
         self.rest.get_or_insert(rest.rotation);
         if self.pivot.is_some() && self.hinge.is_none() {
             self.hinge = Some(rest.translation.vector + rest.rotation * self.offset(step.graph));
         }
-        self.set_value(self.value.unwrap_or(*self.start));
-        self.outlet = Outlet::connect(step, &self.targets);
     }
 
-    fn restart(&mut self, _: &mut Step) {
-        self.set_value(*self.start);
-    }
-
-    fn is_busy(&self) -> bool {
-        self.travel.is_moving()
+    fn describe(&self, description: &mut Description) {
+        description.prefabs("Controls", &["lever", "switch", "throttle"]);
+        description.hung_prefabs("Controls", &["knob", "valve_wheel", "steering_wheel"]);
+        description.convert("A lever", false, super::conversion::lever);
     }
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
-        let mut travel = self.travel;
-        let felt = advance(
-            &mut travel,
-            &self.tuning(),
-            step,
-            inputs,
-            *self.locked,
-            self.hand_motion(step.graph),
-        );
-        (self.travel, self.value) = (travel, Some(travel.value()));
-
+        self.travel_on(step, inputs);
         let mut pose = local_pose(step.graph, self.holdable.part);
         let turn =
             UnitQuaternion::from_scaled_axis(self.axis.normalize() * self.value().to_radians());
@@ -265,8 +222,5 @@ impl Mechanism for Lever {
             pose.translation.vector = hinge - pose.rotation * self.offset(step.graph);
         }
         set_local_pose(step.graph, self.holdable.part, pose);
-        give_feedback(felt, &self.holdable, step, *self.click_sound, *self.stop_sound);
-        let normalized = self.normalized();
-        self.outlet.send(step, &self.targets, normalized);
     }
 }

@@ -1,11 +1,14 @@
 //! A control that slides: a fader, a bolt or a drawer.
 
-use super::{LOCK, VALUE, advance, check_parts, describe, drawing, give_feedback, mean, previewed};
+use super::{
+    control::{self, check_parts, mean, one_way_control},
+    drawing,
+};
 use crate::{Spring, Travel, Tuning};
 use fulcrum_bodies::{local_pose, parent_transform, set_local_pose};
 use fulcrum_protocol::{
-    Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Review, Sketch, Step, Track, Wire, mechanism,
-    prelude::*,
+    Description, Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Preview, Probes, Review, Sketch,
+    State, Step, Track, Wire, mechanism, prelude::*,
 };
 use fyrox::scene::sound::Sound;
 
@@ -86,31 +89,7 @@ impl Slider {
         self.travel.value()
     }
 
-    /// Its value from 0 at the lower limit to 1 at the upper.
-    pub fn normalized(&self) -> f32 {
-        self.travel.normalized(&self.tuning())
-    }
-
-    /// Puts it at a place. A hand goes on from there.
-    pub fn set_value(&mut self, metres: f32) {
-        self.travel = Travel::at(metres, &self.tuning());
-        self.value = Some(self.travel.value());
-    }
-
-    fn tuning(&self) -> Tuning<'_> {
-        Tuning {
-            min: *self.min,
-            max: *self.max,
-            overtravel: *self.overtravel,
-            detents: &self.detents,
-            detent_width: *self.detent_width,
-            spring: *self.spring,
-            spring_value: *self.spring_value,
-            spring_time: *self.spring_time,
-            weight: *self.weight,
-            coast: *self.coast,
-        }
-    }
+    one_way_control!(methods);
 
     fn hand_motion(&self, graph: &Graph) -> Option<f64> {
         let (geometry, motions) = self.holdable.motions(graph);
@@ -125,16 +104,12 @@ impl Slider {
 
 impl Mechanism for Slider {
     const NAME: &str = "Slider";
-    const INPUTS: &[&str] = &[VALUE, LOCK];
-    const PREVIEWS: bool = true;
+
+    one_way_control!(mechanism);
 
     fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
         self.tuning().check()?;
         check_parts(graph, node, *self.part, *self.handle, *self.axis)
-    }
-
-    fn advise(&self, review: &mut Review) {
-        drawing::advise_on_start(review, *self.start, &self.tuning());
     }
 
     fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
@@ -155,10 +130,6 @@ impl Mechanism for Slider {
         }
     }
 
-    fn hear(&mut self, message: &dyn ScriptMessagePayload, _: &mut Step) -> bool {
-        previewed(message, &self.tuning()).map(|value| self.set_value(value)).is_some()
-    }
-
     fn start(&mut self, step: &mut Step) {
         self.holdable = Holdable {
             verb: "Slide",
@@ -166,39 +137,21 @@ impl Mechanism for Slider {
             axis: *self.axis,
             ..Holdable::default()
         };
-        describe(&mut self.holdable, step, *self.part, *self.handle, *self.reach, *self.breakaway);
+        self.begin(step);
         self.rest.get_or_insert(local_pose(step.graph, self.holdable.part).translation.vector);
-        self.set_value(self.value.unwrap_or(*self.start));
-        self.outlet = Outlet::connect(step, &self.targets);
     }
 
-    fn restart(&mut self, _: &mut Step) {
-        self.set_value(*self.start);
-    }
-
-    fn is_busy(&self) -> bool {
-        self.travel.is_moving()
+    fn describe(&self, description: &mut Description) {
+        description.prefabs("Controls", &["slider", "drawer"]);
+        description.convert("A slider", false, super::conversion::slider);
     }
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
-        let mut travel = self.travel;
-        let felt = advance(
-            &mut travel,
-            &self.tuning(),
-            step,
-            inputs,
-            *self.locked,
-            self.hand_motion(step.graph),
-        );
-        (self.travel, self.value) = (travel, Some(travel.value()));
-
+        self.travel_on(step, inputs);
         let (part, axis) = (self.holdable.part, self.holdable.axis_in_parent(step.graph));
         let scale = parent_transform(step.graph, part).transform_vector(&axis).norm();
         let mut pose = local_pose(step.graph, part);
         pose.translation.vector = self.rest.unwrap_or_default() + axis * self.value() / scale;
         set_local_pose(step.graph, part, pose);
-        give_feedback(felt, &self.holdable, step, *self.click_sound, *self.stop_sound);
-        let normalized = self.normalized();
-        self.outlet.send(step, &self.targets, normalized);
     }
 }

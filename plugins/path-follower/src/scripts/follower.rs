@@ -12,7 +12,8 @@ use super::{
 use crate::{Chassis, ChassisTuning, Motion};
 use fulcrum_bodies::{bounds, is_below, pose};
 use fulcrum_protocol::{
-    Carry, Inputs, Mechanism, Outlet, Review, Sketch, Step, Wire, mechanism, prelude::*,
+    Carry, Description, Inputs, Mechanism, Outlet, Probes, Review, Sketch, State, Step, Wire,
+    mechanism, prelude::*,
 };
 use fyrox::scene::{collider::Collider, rigidbody::RigidBodyMassPropertiesType};
 use strum_macros::{AsRefStr, EnumString, VariantNames};
@@ -100,13 +101,13 @@ mechanism! {
         /// The tyres' coefficient of friction. Under 0.5 is mud or ice.
         #[reflect(display_name = "Grip (friction)", min_value = 0.0, max_value = 3.0, step = 0.1)]
         grip: f32 = 1.0,
-        /// Hertz at which the body bounces on its springs. 1 is a soft car, and 3 is a kart.
+        /// The suspension's natural frequency, in hertz. 1 is a soft car, and 3 is a kart.
         #[reflect(display_name = "Frequency (Hz)", min_value = 0.5, max_value = 4.0, step = 0.1)]
         frequency: f32 = 1.6,
-        /// The damping ratio of the springs. Under 0.3 it wallows, and at 1 it does not overshoot.
+        /// The suspension's damping ratio. Under 0.3 it wallows, and at 1 it does not overshoot.
         #[reflect(display_name = "Damping (ratio)", min_value = 0.05, max_value = 2.0, step = 0.05)]
         damping: f32 = 0.7,
-        /// Metres that a wheel can move up or down from where it was modelled.
+        /// Suspension travel: metres that a wheel can move up or down from where it was modelled.
         #[reflect(display_name = "Travel (m)", min_value = 0.01, max_value = 1.0, step = 0.02)]
         travel: f32 = 0.2,
     }
@@ -281,10 +282,41 @@ impl Mechanism for PathFollower {
         // The true poses of this step are from before it was moved.
         step.graph.update_hierarchical_data_for_descendants(step.node);
         (self.log, self.journey, self.is_running) = Default::default();
+        (self.overturned_for, self.failed_for) = (0.0, 0.0);
     }
 
     fn is_busy(&self) -> bool {
         true
+    }
+
+    fn describe(&self, description: &mut Description) {
+        description.prefabs("Vehicles", &["cart", "rail_cart", "vehicle", "moving_target"]);
+        description.convert("A vehicle", true, super::conversion::vehicle);
+        description.route_setting = Some("path");
+        description.moving_parts = self.wheels.to_vec();
+    }
+
+    fn probe(&self, _: &Graph, _: Handle<Node>, probes: &mut Probes) {
+        probes.offer("speed", || self.speed.abs());
+        probes.offer("waypoint", || self.waypoints_passed() as f32);
+        probes.offer("finished", || self.is_finished());
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("log", &mut self.log);
+        state.field("is_running", &mut self.is_running);
+        state.field("overturned_for", &mut self.overturned_for);
+        state.field("failed_for", &mut self.failed_for);
+        self.journey.keep(state);
+        // A file has no number for a clear road.
+        let mut room = (Some(self.room.0).filter(|metres| metres.is_finite()), self.room.1);
+        state.field("room", &mut room);
+        self.room = (room.0.unwrap_or(f32::INFINITY), room.1);
+        if let Some(chassis) = &mut self.chassis {
+            let mut numbers: Vec<f32> = chassis.moving_numbers().map(|number| *number).collect();
+            state.field("chassis", &mut numbers);
+            chassis.moving_numbers().zip(numbers).for_each(|(number, saved)| *number = saved);
+        }
     }
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
@@ -307,7 +339,7 @@ impl Mechanism for PathFollower {
         if self.cope_with_failure(step, inputs, &chassis, &motion.pose) {
             return;
         }
-        // A signal that comes late in a step is acted on in the next.
+        // It has driven in this step already, so a signal is acted on in the next.
         if step.elapsed == 0.0 {
             self.is_running = self.is_running.map(|was| driving::latch(was, inputs));
             return;

@@ -2,7 +2,8 @@
 
 use super::{Path, Waypoint, path::Plan};
 use crate::{Controls, Driver, DriverTuning, Route, Situation};
-use fulcrum_protocol::{Step, prelude::*};
+use fulcrum_protocol::{State, Step, prelude::*};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use strum_macros::{AsRefStr, EnumString, VariantNames};
 
@@ -34,7 +35,8 @@ pub enum Mode {
 }
 
 /// What a scene that is saved in play keeps of a journey.
-#[derive(Clone, Copy, Debug, Default, Visit)]
+#[derive(Clone, Copy, Debug, Default, Visit, Serialize, Deserialize)]
+#[serde(default)]
 #[visit(optional)]
 pub(super) struct Log {
     pub passed: u32,
@@ -51,9 +53,22 @@ pub(super) struct Journey {
     path: Handle<Node>,
     /// In the order of driving.
     waypoints: Vec<Handle<Node>>,
+    /// From a save, until the route has been laid again: the driver, and the length of its route.
+    resumed: Option<(Driver, f32)>,
 }
 
 impl Journey {
+    pub fn keep(&mut self, state: &mut State) {
+        let on_route = self.route.as_ref().filter(|_| self.path.is_some());
+        let mut saved = self.resumed.or(on_route.map(|route| (self.driver, route.length)));
+        state.field("path", &mut self.path);
+        state.field("driver", &mut saved);
+        if state.is_restoring() {
+            *self = Self { path: self.path, resumed: saved, ..Self::default() };
+            self.driver = saved.unwrap_or_default().0;
+        }
+    }
+
     /// Keeps the route in step with `path`. A new path is joined at its nearest point if `joins`.
     pub fn plan(
         &mut self,
@@ -71,7 +86,9 @@ impl Journey {
         let is_switch = self.path.is_some() && self.path != path;
         if is_switch {
             *log = Log { passed: log.passed, ..Log::default() };
-        } else if let Some(next) = log.next.as_mut().filter(|_| self.path.is_some()) {
+        } else if let Some(next) =
+            log.next.as_mut().filter(|_| self.path.is_some() && self.resumed.is_none())
+        {
             *next = self
                 .waypoints
                 .iter()
@@ -81,8 +98,16 @@ impl Journey {
         }
         (self.path, self.waypoints) = (path, children.to_vec());
         self.lay_route(graph, log, tuning);
+        let resumed = self.resumed.take().filter(|_| !is_switch);
         self.driver = match (&self.route, log.next) {
+            // On a path that has been edited since the save, it joins at the nearest point instead.
+            (Some(route), _)
+                if resumed.is_some_and(|it| it.1 == route.length && it.0.fits(route)) =>
+            {
+                self.driver
+            }
             (Some(route), Some(next)) => {
+                let next = next.min(route.marks.len());
                 Driver::joining(route, place, Some([next.saturating_sub(1), next]))
             }
             (Some(route), None) if joins || is_switch => Driver::joining(route, place, None),

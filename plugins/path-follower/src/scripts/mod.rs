@@ -1,9 +1,11 @@
 //! The scripts: scene in, models, scene out.
 
+mod conversion;
 mod facing;
 mod follower;
 mod journey;
 mod path;
+mod path_outline;
 mod road;
 mod rolling;
 mod wheels;

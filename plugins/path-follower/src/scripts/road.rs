@@ -1,9 +1,9 @@
 //! What is on the road: someone in the way, or room to put a vehicle back.
 
-use super::{PathFollower, journey::Journey};
+use super::journey::Journey;
 use crate::Chassis;
 use fulcrum_bodies::{Shape, is_below, pose, ray, sweep};
-use fulcrum_protocol::{is_carrier, prelude::*};
+use fulcrum_protocol::{is_player, prelude::*};
 use fyrox::scene::collider::Collider;
 
 /// Metres that it stands back from whoever is in its way.
@@ -20,6 +20,7 @@ pub(super) fn room_ahead(
     journey: &Journey,
     facing: Vector3<f32>,
     distance: f32,
+    is_vehicle: fn(&Node) -> bool,
 ) -> f32 {
     let size = chassis.size();
     let is_riding = |body| {
@@ -29,11 +30,7 @@ pub(super) fn room_ahead(
     let is_traffic = |collider: &Collider| {
         let body = collider.parent();
         body != vehicle
-            && if is_carrier(collider) {
-                !is_riding(body)
-            } else {
-                graph[body].has_script::<PathFollower>()
-            }
+            && if is_player(graph, collider) { !is_riding(body) } else { is_vehicle(&graph[body]) }
     };
     let (radius, centre) = (size.x / 2.0, place * chassis.centre());
     let (mut from, mut gone) =

@@ -2,7 +2,7 @@
 
 use crate::{Chassis, ChassisTuning, Controls, Ground, Motion};
 use fulcrum_bodies::{mass, ray, velocity_at};
-use fulcrum_protocol::{Step, is_carrier, prelude::*};
+use fulcrum_protocol::{Step, is_player, prelude::*};
 use fyrox::scene::collider::Collider;
 
 /// Rolls the chassis on whatever is under it, and pushes back on that.
@@ -17,7 +17,7 @@ pub(super) fn roll(
     // It does not climb on the player, on its own parts, or on what it would kick aside.
     let is_road = |collider: &Collider| {
         collider.parent() != step.node
-            && !is_carrier(collider)
+            && !is_player(graph, collider)
             && mass(graph, collider.parent()).is_none_or(|mass| mass > tuning.mass / 50.0)
     };
     let hits = [0, 1, 2, 3].map(|index| {

@@ -1,7 +1,7 @@
 //! What a gaze is on.
 
 use fulcrum_bodies::{is_below, ray};
-use fulcrum_protocol::{Holdable, Motion, is_carrier, prelude::*};
+use fulcrum_protocol::{Holdable, Motion, is_player, prelude::*};
 use fyrox::scene::collider::Collider;
 
 /// A line of sight, and how forgiving it is.
@@ -37,7 +37,7 @@ impl Gaze {
         let (distance, angle) = (line.norm(), line.angle(&self.forward()));
         let is_aimed_at =
             distance <= self.range && angle <= radius.atan2(distance).max(self.assist.to_radians());
-        let hides = |collider: &Collider| !is_carrier(collider) && !is_own(collider.parent());
+        let hides = |collider: &Collider| !is_player(graph, collider) && !is_own(collider.parent());
         (is_aimed_at && ray(graph, self.origin(), line * (1.0 - 0.03 / distance), &hides).is_none())
             .then_some(angle)
     }

@@ -1,7 +1,7 @@
 //! The path of something thrown, for aiming a throw or a teleport.
 
 use fulcrum_bodies::{Hit, ray};
-use fulcrum_protocol::{CARRIED, is_carrier, prelude::*};
+use fulcrum_protocol::{CARRIED, is_player, prelude::*};
 use fyrox::scene::collider::Collider;
 
 const SEGMENTS: u32 = 40;
@@ -24,7 +24,7 @@ impl Arc {
         for _ in 0..SEGMENTS {
             let start = arc.at(arc.seconds);
             let segment = arc.at(arc.seconds + SEGMENT_TIME) - start;
-            arc.landing = ray(graph, start, segment, &is_scenery);
+            arc.landing = ray(graph, start, segment, &scenery(graph));
             arc.seconds += SEGMENT_TIME
                 * arc.landing.map_or(1.0, |hit| hit.distance / segment.norm().max(1e-9));
             if arc.landing.is_some() {
@@ -44,7 +44,7 @@ impl Arc {
     }
 }
 
-/// Whether a collider is in the way of the player: not the player, nor what they carry.
-pub(super) fn is_scenery(collider: &Collider) -> bool {
-    !is_carrier(collider) && collider.collision_groups().memberships.0 & !CARRIED.0 != 0
+/// Picks the colliders that are in the way of the player: not the player, nor what they carry.
+pub(super) fn scenery(graph: &Graph) -> impl Fn(&Collider) -> bool {
+    |it| !is_player(graph, it) && it.collision_groups().memberships.0 & !CARRIED.0 != 0
 }

@@ -1,11 +1,8 @@
 //! A hand for a game that has a player of its own.
 
-use super::{
-    aim::Gaze,
-    virtual_hand::{HandControls, VirtualHand},
-};
+use super::{aim::Gaze, hand_controls::HandControls, virtual_hand::VirtualHand};
 use fulcrum_bodies::{lineage, pose};
-use fulcrum_protocol::{Step, make_carrier, prelude::*};
+use fulcrum_protocol::{Keeper, Persistent, Snapshot, State, Step, make_carrier, prelude::*};
 use fyrox::event::{DeviceEvent, Event, MouseButton, WindowEvent};
 
 /// Works every Fulcrum control from the camera that it is on, with the mouse or by the game's code.
@@ -34,6 +31,10 @@ pub struct Grabber {
     #[visit(skip)]
     #[reflect(hidden)]
     body: Handle<Node>,
+    #[component(include)]
+    #[visit(skip)]
+    #[reflect(hidden)]
+    keeper: Keeper,
 }
 
 impl Default for Grabber {
@@ -46,6 +47,7 @@ impl Default for Grabber {
             controls: HandControls::default(),
             hand: VirtualHand::default(),
             body: Handle::NONE,
+            keeper: Keeper::new::<Self>(),
         }
     }
 }
@@ -59,6 +61,12 @@ impl Grabber {
     /// The node that it holds, or else the one that it would take.
     pub fn target(&self) -> Option<Handle<Node>> {
         self.hand.grasp.held().or(self.hand.target.map(|(node, _)| node))
+    }
+}
+
+impl Persistent for Grabber {
+    fn persist(&mut self, state: &mut State) {
+        state.field("hand", &mut self.hand);
     }
 }
 
@@ -97,6 +105,9 @@ impl ScriptTrait for Grabber {
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         let step = Step::of(ctx);
+        if Snapshot::is_restoring(step.graph) {
+            return Ok(());
+        }
         let gaze =
             Gaze { eye: pose(step.graph, step.node), range: *self.range, assist: *self.assist };
         let velocity = step

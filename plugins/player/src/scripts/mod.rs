@@ -2,22 +2,25 @@
 
 mod aim;
 mod arc;
+mod checkpoint;
 mod display;
 mod grabber;
+mod hand_controls;
 mod hud;
 mod player;
-mod props;
 mod room;
 mod teleport;
 mod virtual_carry;
 mod virtual_hand;
 
+pub use checkpoint::Checkpoint;
+pub use fulcrum_carrying::{Carryable, Socket};
 pub use grabber::Grabber;
+pub use hand_controls::HandControls;
 pub use player::Player;
-pub use props::{Carryable, Checkpoint, Socket};
-pub use virtual_hand::HandControls;
 
-use fulcrum_protocol::{Mechanism, prelude::*, register_wires};
+use fulcrum_carrying::CarryingPlugin;
+use fulcrum_protocol::{Mechanism, prelude::*};
 use fyrox::gui::inspector::editors::{
     inherit::InheritablePropertyEditorDefinition, inspectable::InspectablePropertyEditorDefinition,
 };
@@ -37,18 +40,14 @@ impl Plugin for PlayerPlugin {
     fn register(&self, context: PluginRegistrationContext) -> GameResult {
         let scripts = &context.serialization_context.script_constructors;
         scripts.add::<Player>("Player").add::<Grabber>("Grabber");
-        scripts
-            .add::<Carryable>(Carryable::NAME)
-            .add::<Socket>(Socket::NAME)
-            .add::<Checkpoint>(Checkpoint::NAME);
-        Ok(())
+        scripts.add::<Checkpoint>(Checkpoint::NAME);
+        CarryingPlugin.register(context)
     }
 
     fn register_property_editors(&self, editors: Arc<PropertyEditorDefinitionContainer>) {
-        register_wires(&editors);
         editors.insert(InspectablePropertyEditorDefinition::<display::Parts>::new());
         editors.insert(InheritablePropertyEditorDefinition::<display::Parts>::new());
-        editors.insert(InheritablePropertyEditorDefinition::<Vec<String>>::new());
+        CarryingPlugin.register_property_editors(editors);
     }
 
     fn post_update(&mut self, context: &mut PluginContext) -> GameResult {

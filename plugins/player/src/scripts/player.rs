@@ -2,11 +2,12 @@
 
 mod drawing;
 mod hands;
+mod outline;
 
 use super::{
     PlayerPlugin,
+    checkpoint::Reached,
     display::Parts,
-    props::Reached,
     room::{self, level},
     teleport::Teleport,
     virtual_hand::VirtualHand,
@@ -15,8 +16,8 @@ use crate::{Rig, level_forward};
 use fulcrum_bodies::{local_pose, pose, set_pose};
 use fulcrum_input::{Action, Device, Frame, InputPlugin, Settings};
 use fulcrum_protocol::{
-    Carry, Claim, Feedback, Footing, Grasp, Ink, Intent, Outline, Outlined, PlaySpace, Review,
-    Side, Signal, Sketch, Step, approach, make_carrier, prelude::*, require,
+    Award, Carry, Claim, Feedback, Footing, Grasp, Intent, Keeper, Outlined, PlaySpace, Priority,
+    Side, Signal, Snapshot, Stage, Step, Turn, approach, make_carrier, prelude::*, require,
 };
 
 /// Seconds in which the view clears after a teleport or a fall.
@@ -53,6 +54,10 @@ pub struct Player {
     #[visit(skip)]
     #[reflect(hidden)]
     outlined: Outlined,
+    #[component(include)]
+    #[visit(skip)]
+    #[reflect(hidden)]
+    keeper: Keeper,
     #[visit(skip)]
     #[reflect(hidden)]
     state: State,
@@ -69,6 +74,8 @@ struct State {
     virtual_hand: VirtualHand,
     other_virtual_hand: VirtualHand,
     teleport: Teleport,
+    /// Where it has bid to put the feet in this step.
+    destination: Option<Point3<f32>>,
     is_grounded: bool,
     is_flying: bool,
     both_triggers_were_pulled: bool,
@@ -76,10 +83,6 @@ struct State {
     fade: f32,
     vignette: f32,
 }
-
-/// Brings the player back after everything has moved. It is passed on this many more times.
-#[derive(Debug, ScriptMessagePayload)]
-struct Draw(u8);
 
 impl Default for Player {
     fn default() -> Self {
@@ -93,6 +96,7 @@ impl Default for Player {
             checkpoint: None,
             play_space: PlaySpace::default(),
             outlined: Outlined::new::<Self>(),
+            keeper: Keeper::new::<Self>(),
             state: State::default(),
         }
     }
@@ -127,6 +131,33 @@ impl Player {
             is_child(*self.space, node) && is_child(*self.head, *self.space),
             "its space must be its child, and its head a child of that. Assign them.",
         )
+    }
+
+    fn begin(&mut self, ctx: &mut ScriptContext) -> Result<(), String> {
+        let has_input = ctx.plugins.of_type_ref::<InputPlugin>().is_some();
+        let (node, step) = (ctx.handle, Step::of(ctx));
+        self.check(step.graph, node)?;
+        require(has_input, "the game has no InputPlugin. Add it to the executor.")?;
+        make_carrier(step.graph, node);
+        let body = pose(step.graph, node);
+        if (body * Vector3::y()).y < 0.99999 {
+            set_pose(
+                step.graph,
+                node,
+                Isometry3::from_parts(
+                    body.translation,
+                    UnitQuaternion::face_towards(&level_forward(&body), &Vector3::y()),
+                ),
+            );
+        }
+        self.checkpoint.get_or_insert(body.translation.vector);
+        (self.play_space.node, self.play_space.camera) = (*self.space, *self.head);
+        self.state = State {
+            is_on: true,
+            rig: Rig::new(local_pose(step.graph, *self.space), &local_pose(step.graph, *self.head)),
+            ..State::default()
+        };
+        Ok(())
     }
 
     fn step(&mut self, step: &mut Step, frame: Frame, settings: &Settings) {
@@ -182,17 +213,9 @@ impl Player {
 
         let state = &mut self.state;
         state.blink = (state.blink - step.seconds / BLINK).max(0.0);
-        if let Some(destination) = destination {
-            state.rig.shift(body.inverse() * -std::mem::take(&mut intent.stride));
-            set_pose(
-                step.graph,
-                step.node,
-                Isometry3::from_parts(destination.into(), body.rotation),
-            );
-            if let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(step.node) {
-                body.set_lin_vel(Vector3::zeros());
-            }
-            state.blink = 1.0;
+        state.destination = destination;
+        if destination.is_some() {
+            step.bid(step.node, Priority::TELEPORT);
         } else if !was_grounded && intent.stride.norm() > 1e-3 {
             let stride = room::free_stride(
                 step.graph,
@@ -211,9 +234,24 @@ impl Player {
         let wanted =
             if frame.tracking.head.is_some() { motion * settings.vr.vignette } else { 0.0 };
         state.vignette += (wanted - state.vignette) * approach(step.seconds, 0.15);
-        (state.is_grounded, state.is_flying) = (false, false);
+        // The walker and the flyer say so again, but the walker has no turn in a teleport.
+        (state.is_grounded, state.is_flying) = (was_grounded && destination.is_some(), false);
         step.send_down(step.node, intent);
-        step.sender.send_to_target(step.node, Draw(12));
+        step.book(Stage::Drawing);
+    }
+
+    /// Puts the head over the destination, at rest.
+    fn teleport(&mut self, step: &mut Step) {
+        let (state, body) = (&mut self.state, pose(step.graph, step.node));
+        let Some(destination) = state.destination.take() else { return };
+        if state.frame.tracking.head.is_some() {
+            state.rig.shift(-(state.rig.space() * state.rig.head()).translation.vector);
+        }
+        set_pose(step.graph, step.node, Isometry3::from_parts(destination.into(), body.rotation));
+        if let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(step.node) {
+            body.set_lin_vel(Vector3::zeros());
+        }
+        state.blink = 1.0;
     }
 
     fn intent(&mut self, space: Isometry3<f32>, head: Isometry3<f32>, feet: Point3<f32>) -> Intent {
@@ -277,69 +315,28 @@ impl State {
     }
 }
 
-impl Outline for Player {
-    fn name(&self) -> &'static str {
-        "Player"
-    }
-
-    /// It passes signals on to its children, and a flyer takes these.
-    fn inputs(&self) -> &'static [&'static str] {
-        &["allow_flight", "forbid_flight"]
-    }
-
-    fn review(&self, review: &mut Review) {
-        review.errors.extend(self.check(review.graph, review.node).err());
-    }
-
-    fn sketch(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
-        let feet = pose(graph, node) * Point3::new(0.0, 0.05, 0.0);
-        sketch.arrow(Ink::Guide, feet, feet + level_forward(&pose(graph, *self.head)), 0.2);
-    }
-}
-
 impl ScriptTrait for Player {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
         let (node, dispatcher) = (ctx.handle, &mut *ctx.message_dispatcher);
-        dispatcher.subscribe_to::<Draw>(node);
+        dispatcher.subscribe_to::<Turn>(node);
+        dispatcher.subscribe_to::<Award>(node);
         dispatcher.subscribe_to::<Intent>(node);
         dispatcher.subscribe_to::<Footing>(node);
         dispatcher.subscribe_to::<Claim>(node);
         dispatcher.subscribe_to::<Feedback>(node);
         dispatcher.subscribe_to::<Signal>(node);
         dispatcher.subscribe_to::<Reached>(node);
-        let has_input = ctx.plugins.of_type_ref::<InputPlugin>().is_some();
-        let step = Step::of(ctx);
-        if let Err(problem) = self
-            .check(step.graph, node)
-            .and(require(has_input, "the game has no InputPlugin. Add it to the executor."))
-        {
-            step.warn("Player", &problem);
-            return Ok(());
+        if let Err(problem) = self.begin(ctx) {
+            Step::of(ctx).warn("Player", &problem);
         }
-        make_carrier(step.graph, node);
-        let body = pose(step.graph, node);
-        if (body * Vector3::y()).y < 0.99999 {
-            set_pose(
-                step.graph,
-                node,
-                Isometry3::from_parts(
-                    body.translation,
-                    UnitQuaternion::face_towards(&level_forward(&body), &Vector3::y()),
-                ),
-            );
-        }
-        self.checkpoint.get_or_insert(body.translation.vector);
-        (self.play_space.node, self.play_space.camera) = (*self.space, *self.head);
-        self.state = State {
-            is_on: true,
-            rig: Rig::new(local_pose(step.graph, *self.space), &local_pose(step.graph, *self.head)),
-            ..State::default()
-        };
         Ok(())
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        let plugin = ctx.plugins.of_type_ref::<InputPlugin>().filter(|_| self.state.is_on);
+        // One that failed its check comes back when that is mended.
+        let is_on = self.state.is_on || self.begin(ctx).is_ok();
+        let is_playing = is_on && !Snapshot::is_restoring(&ctx.scene.graph);
+        let plugin = ctx.plugins.of_type_ref::<InputPlugin>().filter(|_| is_playing);
         let Some((input, has_mouse)) =
             plugin.map(|plugin| (plugin.input().clone(), plugin.has_mouse()))
         else {
@@ -376,11 +373,10 @@ impl ScriptTrait for Player {
             self.play_space.checkpoint = checkpoint;
         } else if let Some(signal) = message.downcast_ref::<Signal>() {
             signal.relay(step);
-        } else if let Some(Draw(passes)) = message.downcast_ref() {
-            match passes.checked_sub(1) {
-                Some(passes) => step.sender.send_to_target(step.node, Draw(passes)),
-                None => self.draw(step),
-            }
+        } else if message.downcast_ref::<Award>().is_some() {
+            self.teleport(step);
+        } else if let Some(Turn(Stage::Drawing)) = message.downcast_ref() {
+            self.draw(step);
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! A tracked head in a world with walls.
 
-use super::arc::is_scenery;
+use super::arc::scenery;
 use fulcrum_bodies::{Shape, mass, sweep};
 use fulcrum_protocol::prelude::*;
 use fyrox::scene::collider::Collider;
@@ -31,7 +31,7 @@ pub(super) fn head_in_wall(
         feet.z,
     );
     let is_wall = |collider: &Collider| {
-        is_scenery(collider) && mass(graph, collider.parent()).is_none_or(|mass| mass > 40.0)
+        scenery(graph)(collider) && mass(graph, collider.parent()).is_none_or(|mass| mass > 40.0)
     };
     let Some(hit) = sweep(graph, Shape::Ball(HEAD_RADIUS), neck.into(), head - neck, &is_wall)
     else {
@@ -53,12 +53,12 @@ pub(super) fn free_stride(
     stride: Vector3<f32>,
 ) -> Vector3<f32> {
     let (shape, centre) = body(feet + Vector3::y() * 0.02, height - 0.04);
-    sweep(graph, shape, centre, stride, &is_scenery)
+    sweep(graph, shape, centre, stride, &scenery(graph))
         .map_or(stride, |hit| stride.cap_magnitude((hit.distance - 0.005).max(0.0)))
 }
 
 /// Whether a body would fit with its feet at `feet`.
 pub(super) fn has_room(graph: &Graph, feet: Point3<f32>, height: f32) -> bool {
     let (shape, centre) = body(feet + Vector3::y() * 0.02, height - 0.04);
-    sweep(graph, shape, centre, Vector3::zeros(), &is_scenery).is_none()
+    sweep(graph, shape, centre, Vector3::zeros(), &scenery(graph)).is_none()
 }

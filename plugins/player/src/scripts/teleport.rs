@@ -1,20 +1,25 @@
 //! Moving by an arc instead of by walking.
 
 use super::{
-    arc::{Arc, is_scenery},
+    arc::{Arc, scenery},
     room::has_room,
 };
 use fulcrum_bodies::ray;
 use fulcrum_protocol::{Squeeze, WALKABLE, prelude::*};
+use serde::{Deserialize, Serialize};
 
 /// Metres a second of the arc, which gives a range of about 8 m on level ground.
 const ARC_SPEED: f32 = 8.0;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Teleport {
     stick: Squeeze,
-    /// The arc that is being aimed, and where the feet would go if that is allowed.
-    pub aim: Option<(Arc, Option<Point3<f32>>)>,
+    /// The arc that is being aimed.
+    #[serde(skip)]
+    pub arc: Option<Arc>,
+    /// Where the feet would go, if that is allowed.
+    pub feet: Option<Point3<f32>>,
 }
 
 impl Teleport {
@@ -28,9 +33,10 @@ impl Teleport {
         height: f32,
     ) -> Option<Point3<f32>> {
         self.stick.update(stick);
-        let (last, pointer) = (self.aim.take(), pointer?);
+        self.arc = None;
+        let (last, pointer) = (self.feet.take(), pointer?);
         if !self.stick.is_closed() {
-            return last?.1;
+            return last;
         }
         let arc = Arc::trace(graph, pointer * Point3::origin(), pointer * Vector3::z() * ARC_SPEED);
         let ground = arc.landing.filter(|hit| hit.normal.y > WALKABLE);
@@ -39,10 +45,10 @@ impl Teleport {
         // The arc can clear a wall that is meant to keep the player in.
         let is_in_sight = |feet: Point3<f32>| {
             let eyes_there = feet + Vector3::y() * (height - 0.1);
-            feet.y < eyes.y && ray(graph, eyes, eyes_there - eyes, &is_scenery).is_none()
+            feet.y < eyes.y && ray(graph, eyes, eyes_there - eyes, &scenery(graph)).is_none()
         };
         let feet = feet.filter(|&feet| is_in_sight(feet) && has_room(graph, feet, height));
-        self.aim = Some((arc, feet));
+        (self.arc, self.feet) = (Some(arc), feet);
         None
     }
 }

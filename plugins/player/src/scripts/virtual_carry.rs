@@ -1,9 +1,10 @@
 //! Where a virtual hand holds what it carries: before the eyes, or at the dock that they are on.
 
-use super::{aim::Gaze, virtual_hand::HandControls};
+use super::{aim::Gaze, hand_controls::HandControls};
 use crate::level_forward;
 use fulcrum_bodies::{is_below, mass, pose};
 use fulcrum_protocol::{Dock, Holdable, Step, approach, prelude::*};
+use serde::{Deserialize, Serialize};
 
 /// Seconds in which a thing comes to the hand, or goes to a dock.
 const LAG: f32 = 0.07;
@@ -12,7 +13,7 @@ const THROW_ENERGY: f32 = 150.0;
 /// Degrees above the gaze at which a throw leaves.
 const LOFT: f32 = 8.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Carrying {
     /// Where it is now, in the eye's frame.
     position: Point3<f32>,

@@ -1,10 +1,11 @@
 //! The hand of a player with a mouse or a pad. It takes what the gaze is on, and moves along the
 //! path that the handle says it has.
 
-use super::{aim::Gaze, arc::Arc, virtual_carry::Carrying};
+use super::{aim::Gaze, arc::Arc, hand_controls::HandControls, virtual_carry::Carrying};
 use crate::{Stroke, level_forward, screen_direction};
 use fulcrum_bodies::pose;
 use fulcrum_protocol::{Geometry, Grasp, Hand, Holdable, Motion, Side, Step, prelude::*};
+use serde::{Deserialize, Serialize};
 
 /// Metres beyond its range to which a hold stretches before it is lost.
 const SLACK: f32 = 0.8;
@@ -13,32 +14,15 @@ const SLIDE_SPEED: f32 = 0.45;
 /// Metres that the hand pulls a wrench back by, to take it off its bolt.
 const PULL: f32 = 0.15;
 
-/// One step's input to a virtual hand. Vectors are `[right, up]` on the screen.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct HandControls {
-    /// Held to take and keep hold.
-    pub grab: bool,
-    /// Held as the hand's trigger, which reverses a ratchet.
-    pub trigger: bool,
-    /// Held to aim a throw, which happens on release. It also pulls a wrench off its bolt.
-    pub throw: bool,
-    /// Held to turn what is carried, instead of the view.
-    pub rotate: bool,
-    /// Mouse motion in this step, in degrees of looking.
-    pub pointer: Vector2<f32>,
-    /// A stick, at most 1 long.
-    pub stick: Vector2<f32>,
-}
-
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum Work {
     /// The hand's pose in the frame of the handle's base.
     Handle(Isometry3<f32>, Stroke),
     Carry(Carrying),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct VirtualHand {
     pub grasp: Grasp,
     /// The left hand does not aim. It takes what the right hand's control names for it.
@@ -46,6 +30,7 @@ pub(super) struct VirtualHand {
     /// What it would take, and where.
     pub target: Option<(Handle<Node>, Point3<f32>)>,
     /// The path of the throw that is being aimed.
+    #[serde(skip)]
     pub arc: Option<Arc>,
     work: Option<(Motion, Work)>,
     last: HandControls,

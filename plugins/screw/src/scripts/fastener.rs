@@ -4,8 +4,8 @@ use super::{Screw, about_z, twist_on};
 use crate::{Felt, Helix};
 use fulcrum_bodies::{is_below, pose, set_pose};
 use fulcrum_protocol::{
-    Carry, Dock, Fit, Holdable, Ink, Inputs, Mechanism, Motion, Sketch, Step, mechanism,
-    prelude::*, require,
+    Carry, Dock, Fit, Holdable, Ink, Inputs, Mechanism, Motion, Probes, Sketch, State, Step,
+    mechanism, prelude::*, require,
 };
 use fulcrum_turning::Turning;
 use fyrox::scene::sound::Sound;
@@ -227,7 +227,7 @@ impl Mechanism for Fastener {
         self.holdable =
             Holdable { part, axis: Vector3::z(), handle, reach, fit, ..Holdable::default() };
         self.dock = Dock {
-            kinds: vec![super::wrench::KIND.into()],
+            kinds: vec![super::WRENCH_KIND.into()],
             is_round: true,
             distance: 0.05,
             angle: 35.0,
@@ -262,10 +262,32 @@ impl Mechanism for Fastener {
     }
 
     fn is_busy(&self) -> bool {
-        self.is_away || self.carry.is_busy()
+        self.is_away || self.carry.is_busy() || self.holdable.motion == Motion::None
+    }
+
+    fn probe(&self, _: &Graph, _: Handle<Node>, probes: &mut Probes) {
+        probes.offer("free", || self.hole().is_none());
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("hole", &mut self.hole);
+        state.field("phase", &mut self.phase);
+        state.field("carry", &mut self.carry);
+        state.field("is_clear", &mut self.is_clear);
+        state.field("pulled", &mut self.pulled);
+    }
+
+    fn restored(&mut self, step: &mut Step) {
+        let (holds, is_clear, pulled) = (self.holdable.holds.clone(), self.is_clear, self.pulled);
+        self.enter(step, self.hole.unwrap_or_default());
+        (self.holdable.holds, self.is_clear, self.pulled) = (holds, is_clear, pulled);
     }
 
     fn run(&mut self, step: &mut Step, _: &Inputs) {
+        // Its thread may have been mended.
+        if self.holdable.motion == Motion::None {
+            self.start(step);
+        }
         match self.hole() {
             _ if self.holdable.motion == Motion::None => {}
             Some(hole) if self.turn(step, hole) => {}

@@ -1,5 +1,6 @@
 //! The scripts: scene in, model, scene out. Everything screws in along its own +Z.
 
+mod conversion;
 mod fastener;
 mod panel;
 mod screw;
@@ -34,6 +35,9 @@ impl Plugin for ScrewPlugin {
         register_enum::<Head>(&editors);
     }
 }
+
+/// What a wrench is, to the dock on a hex head.
+const WRENCH_KIND: &str = "wrench";
 
 fn about_z(degrees: f64) -> UnitQuaternion<f32> {
     UnitQuaternion::from_axis_angle(&Vector3::z_axis(), (degrees % 360.0).to_radians() as f32)

@@ -3,8 +3,8 @@
 use super::Screw;
 use fulcrum_bodies::pose;
 use fulcrum_protocol::{
-    Carry, Dock, Fit, Holdable, Inputs, Mechanism, Motion, Outlet, Phase, Step, Wire, mechanism,
-    prelude::*, require,
+    Carry, Description, Dock, Fit, Holdable, Inputs, Mechanism, Motion, Outlet, Phase, Probes,
+    State, Step, Wire, mechanism, prelude::*, require,
 };
 use fyrox::scene::sound::Sound;
 
@@ -97,6 +97,21 @@ impl Mechanism for Panel {
 
     fn is_busy(&self) -> bool {
         true
+    }
+
+    fn describe(&self, description: &mut Description) {
+        description.hung_prefabs("Screws", &["bolted_panel", "hatch"]);
+    }
+
+    fn probe(&self, _: &Graph, _: Handle<Node>, probes: &mut Probes) {
+        probes.offer("free", || self.is_off);
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("is_off", &mut self.is_off);
+        state.field("was_fastened", &mut self.was_fastened);
+        state.field("was_held", &mut self.was_held);
+        state.field("carry", &mut self.carry);
     }
 
     fn run(&mut self, step: &mut Step, _: &Inputs) {

@@ -3,8 +3,8 @@
 use crate::{Helix, Thread};
 use fulcrum_bodies::{bounds, pose};
 use fulcrum_protocol::{
-    Dock, Ink, Inputs, Mechanism, Outlet, Phase, Preview, Review, Sketch, Step, Wire, mechanism,
-    prelude::*,
+    Description, Dock, Ink, Inputs, Mechanism, Outlet, Phase, Preview, Probes, Review, Sketch,
+    State, Step, Wire, mechanism, prelude::*,
 };
 use strum_macros::{AsRefStr, EnumString, VariantNames};
 
@@ -237,6 +237,38 @@ impl Mechanism for Screw {
             self.wound.map_or(self.first_helix(), |wound| Helix::at(wound, &self.thread()));
         self.outlets = self.wires().map(|wires| Outlet::connect(step, wires));
     }
+
+    fn describe(&self, description: &mut Description) {
+        description.hung_prefabs(
+            "Screws",
+            &["screw", "bolt", "bolt_m8", "nut", "handwheel", "threaded_hole"],
+        );
+        description.convert("A screw", false, super::conversion::screw);
+    }
+
+    fn probe(&self, graph: &Graph, node: Handle<Node>, probes: &mut Probes) {
+        let (helix, thread) = (self.helix, self.thread());
+        probes.offer("value", || helix.value(&thread) as f32);
+        probes.offer("normalized", || helix.normalized(&thread));
+        probes.offer("depth", || helix.depth(&thread) as f32);
+        probes.offer("seated", || helix.is_seated(&thread));
+        probes.offer("tightness", || helix.tightness(&thread));
+        probes.offer("free", || self.fastener().is_none());
+        probes.offer("axis", || pose(graph, node) * Vector3::z());
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("helix", &mut self.helix);
+        state.field("fastener", &mut self.dock.occupant);
+        // Its thread may have been shortened since.
+        let within = Helix::at(self.helix.wound(), &self.thread());
+        if state.is_restoring() && within.wound() < self.helix.wound() {
+            self.helix = within;
+        }
+    }
+
+    /// Its fastener puts itself back.
+    fn restart(&mut self, _: &mut Step) {}
 
     fn run(&mut self, step: &mut Step, _: &Inputs) {
         let is_free = !self.dock.is_filled(step.graph);

@@ -4,13 +4,12 @@ use super::{Fastener, about_z, twist_on};
 use crate::Ratchet;
 use fulcrum_bodies::{drawn_pose, is_below, pose, set_pose};
 use fulcrum_protocol::{
-    Carry, Dock, Feedback, Fit, Grasp, Grip, Hand, Holdable, Inputs, Mechanism, Motion, Phase,
-    Side, Step, mechanism, prelude::*, require,
+    Carry, Description, Dock, Feedback, Fit, Grasp, Grip, Hand, Holdable, Inputs, Mechanism,
+    Motion, Phase, Probes, Side, State, Step, mechanism, prelude::*, require,
 };
 use fulcrum_turning::Turning;
 use fyrox::scene::sound::Sound;
 
-pub(super) const KIND: &str = "wrench";
 /// Metres that a hand lifts it along the bolt's axis to take it off.
 const LIFT: f32 = 0.08;
 
@@ -183,7 +182,7 @@ impl Mechanism for Wrench {
     }
 
     fn start(&mut self, step: &mut Step) {
-        let fit = Fit { kind: KIND.into(), key: String::new() };
+        let fit = Fit { kind: super::WRENCH_KIND.into(), key: String::new() };
         let trigger_verb = if *self.ratchet { "Reverse" } else { "" };
         self.holdable = Holdable {
             trigger_verb,
@@ -217,6 +216,33 @@ impl Mechanism for Wrench {
             self.pass_on_grip(step);
         }
         false
+    }
+
+    fn describe(&self, description: &mut Description) {
+        description.prefabs("Screws", &["wrench", "ratchet"]);
+    }
+
+    fn probe(&self, _: &Graph, _: Handle<Node>, probes: &mut Probes) {
+        probes.offer("fitted", || self.is_fitted());
+        probes.offer("clockwise", || self.drives_clockwise());
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("is_reversed", &mut self.is_reversed);
+        state.field("bolt", &mut self.bolt);
+        state.field("phase", &mut self.phase);
+        state.field("carry", &mut self.carry);
+        state.field("pawl", &mut self.pawl);
+        state.field("grasp", &mut self.grasp);
+        state.field("driven", &mut self.driven);
+        state.field("lifted", &mut self.lifted);
+        state.field("is_clear", &mut self.is_clear);
+    }
+
+    fn restored(&mut self, step: &mut Step) {
+        let kept = (self.holdable.holds.clone(), self.grasp.clone(), self.lifted, self.is_clear);
+        self.fit(step, self.bolt);
+        (self.holdable.holds, self.grasp, self.lifted, self.is_clear) = kept;
     }
 
     fn run(&mut self, step: &mut Step, _: &Inputs) {

@@ -3,7 +3,8 @@
 use super::VALUE;
 use fulcrum_bodies::is_below;
 use fulcrum_protocol::{
-    Inputs, Mechanism, Phase, Step, is_on, mechanism, prelude::*, require, require_part,
+    Description, Inputs, Mechanism, Phase, State, Step, is_on, mechanism, prelude::*, require,
+    require_part,
 };
 use fyrox::{
     core::color::Color,
@@ -54,6 +55,14 @@ impl Mechanism for Lamp {
         self.lights.retain(|&node| step.graph.has_component::<BaseLight>(node));
     }
 
+    fn describe(&self, description: &mut Description) {
+        description.hung_prefabs("Effects", &["lamp"]);
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("brightness", &mut self.brightness);
+    }
+
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
         self.brightness =
             inputs.changed(VALUE).map_or(self.brightness, |value| value.clamp(0.0, 1.0));
@@ -99,6 +108,10 @@ impl Mechanism for Speaker {
     fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
         let sound = require_part(graph, node, self.sound.to_base(), "sound")?;
         require(graph.has_component::<Sound>(sound), "it has no sound. Assign a Sound node.")
+    }
+
+    fn describe(&self, description: &mut Description) {
+        description.hung_prefabs("Effects", &["bell"]);
     }
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
@@ -160,6 +173,10 @@ impl Mechanism for Animation {
         self.find(graph, node).map(drop)
     }
 
+    fn keep(&mut self, state: &mut State) {
+        state.field("share", &mut self.share);
+    }
+
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
         self.share = inputs.changed(VALUE).map_or(self.share, |value| value.clamp(0.0, 1.0));
         if let Ok((node, index)) = self.find(step.graph, step.node)
@@ -173,7 +190,8 @@ impl Mechanism for Animation {
 }
 
 mechanism! {
-    /// Enables nodes while its signal is on. A disabled node is not drawn, does not collide and gets no signals.
+    /// Enables nodes while its signal is on. A disabled node is not drawn, does not collide and does not run.
+    /// It gets the present values of its wires when it is enabled again.
     #[type_uuid(id = "1a6899cc-c3e5-4fd3-9587-53111fb9b2fd")]
     pub struct Enable;
     settings {
@@ -194,6 +212,10 @@ impl Mechanism for Enable {
             !self.nodes.iter().any(|&switched| is_below(graph, node, switched)),
             "it would disable itself for good. Move it out from under the nodes that it switches.",
         )
+    }
+
+    fn describe(&self, description: &mut Description) {
+        description.bare_node("Logic");
     }
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {

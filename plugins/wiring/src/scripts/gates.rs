@@ -3,7 +3,8 @@
 use super::VALUE;
 use crate::{passes_threshold, remap};
 use fulcrum_protocol::{
-    Inputs, Mechanism, Outlet, Phase, Step, Wire, mechanism, prelude::*, require,
+    Description, Inputs, Mechanism, Outlet, Phase, State, Step, Wire, mechanism, prelude::*,
+    require,
 };
 
 /// Declares a gate with no settings, whose output is a function of its inputs.
@@ -28,6 +29,10 @@ macro_rules! gate {
 
             fn start(&mut self, step: &mut Step) {
                 self.outlet = Outlet::connect(step, &self.targets);
+            }
+
+            fn describe(&self, description: &mut Description) {
+                description.bare_node("Logic");
             }
 
             fn run(&mut self, step: &mut Step, $inputs: &Inputs) {
@@ -97,6 +102,18 @@ impl Mechanism for Threshold {
         self.outlet = Outlet::connect(step, &self.targets);
     }
 
+    fn describe(&self, description: &mut Description) {
+        description.bare_node("Logic");
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("is_on", &mut self.is_on);
+    }
+
+    fn restart(&mut self, _: &mut Step) {
+        self.is_on = false;
+    }
+
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
         self.is_on = passes_threshold(self.is_on, highest(inputs), *self.on, *self.off);
         self.outlet.send(step, &self.targets, self.is_on);
@@ -142,6 +159,10 @@ impl Mechanism for Remap {
 
     fn start(&mut self, step: &mut Step) {
         self.outlet = Outlet::connect(step, &self.targets);
+    }
+
+    fn describe(&self, description: &mut Description) {
+        description.bare_node("Logic");
     }
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {

@@ -1,8 +1,9 @@
 //! A source that notices when something is thrown at it.
 
-use fulcrum_bodies::{mass, pose, velocity_at};
+use fulcrum_bodies::{Contacts, mass, pose, velocity_at};
 use fulcrum_protocol::{
-    CARRIED, Inputs, Mechanism, Outlet, Step, Wire, is_carrier, mechanism, prelude::*, require,
+    CARRIED, Inputs, Mechanism, Outlet, State, Step, Wire, is_player, mechanism, prelude::*,
+    require,
 };
 use fyrox::scene::{collider::Collider, sound::Sound};
 
@@ -26,35 +27,30 @@ mechanism! {
     runtime {
         outlet: Outlet,
         on_for: f32,
+        contacts: Contacts,
     }
 }
 
 impl Impact {
-    /// Whether the last step changed a loose thing's velocity by enough, against this collider.
-    fn is_hit(&self, graph: &Graph, collider: &Collider, seconds: f32) -> bool {
+    /// Whether a loose thing met this collider fast enough. A load, however heavy, has no speed.
+    fn is_hit(&mut self, graph: &Graph, collider: &Collider) -> bool {
         collider.active_contacts(&graph.physics).any(|pair| {
             let Ok(other) = graph.try_get(pair.other(collider.handle().transmute())) else {
                 return false;
             };
-            let is_loose = !is_carrier(other) && other.collision_groups().memberships != CARRIED;
-            let Some(mass) = mass(graph, other.parent()).filter(|_| is_loose) else { return false };
-            let impulse: f32 = pair
-                .manifolds
-                .iter()
-                .flat_map(|manifold| &manifold.points)
-                .map(|point| point.impulse)
-                .sum();
-            // A fast thing is stopped at the surface first, and has not been pushed back yet.
+            let is_loose = mass(graph, other.parent()).is_some()
+                && !is_player(graph, other)
+                && other.collision_groups().memberships != CARRIED;
+            let bodies = [other.parent(), collider.parent()];
             let place = pose(graph, other.parent()) * Point3::origin();
-            let relative = velocity_at(graph, other.parent(), place).0
-                - velocity_at(graph, collider.parent(), place).0;
-            let closing = pair
-                .manifolds
-                .iter()
-                .map(|manifold| relative.dot(&manifold.normal).abs())
-                .fold(0.0, f32::max);
-            closing.max(impulse / mass - 2.0 * graph.physics.gravity.norm() * seconds)
-                >= *self.speed
+            is_loose
+                && pair.manifolds.iter().any(|manifold| {
+                    let normal = manifold.normal;
+                    let before = bodies.map(|body| self.contacts.speed_before(graph, body, normal));
+                    // A fast thing is stopped at the surface first, and has not been pushed back yet.
+                    let now = bodies.map(|body| velocity_at(graph, body, place).0.dot(&normal));
+                    [before, now].iter().any(|[theirs, ours]| (theirs - ours).abs() >= *self.speed)
+                })
         })
     }
 }
@@ -77,13 +73,17 @@ impl Mechanism for Impact {
         true
     }
 
+    fn keep(&mut self, state: &mut State) {
+        state.field("on_for", &mut self.on_for);
+    }
+
     fn run(&mut self, step: &mut Step, _: &Inputs) {
         self.on_for -= step.elapsed;
         if self.on_for <= 0.0
             && step
                 .graph
                 .try_get_of_type(step.node)
-                .is_ok_and(|collider| self.is_hit(step.graph, collider, step.seconds))
+                .is_ok_and(|collider| self.is_hit(step.graph, collider))
         {
             self.on_for = self.seconds.max(f32::EPSILON);
             step.play(*self.sound);

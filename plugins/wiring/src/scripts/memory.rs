@@ -3,7 +3,8 @@
 use super::VALUE;
 use crate::{DelayLine, Progress};
 use fulcrum_protocol::{
-    Inputs, Mechanism, Outlet, Phase, Step, Wire, mechanism, prelude::*, require,
+    Description, Inputs, Mechanism, Outlet, Phase, State, Step, Wire, mechanism, prelude::*,
+    require,
 };
 
 const RESET: &str = "reset";
@@ -37,6 +38,14 @@ impl Mechanism for Latch {
 
     fn start(&mut self, step: &mut Step) {
         self.outlet = Outlet::connect(step, &self.targets);
+    }
+
+    fn describe(&self, description: &mut Description) {
+        description.bare_node("Logic");
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("is_on", &mut self.is_on);
     }
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
@@ -86,6 +95,15 @@ impl Mechanism for Delay {
 
     fn is_busy(&self) -> bool {
         self.line.is_waiting()
+    }
+
+    fn describe(&self, description: &mut Description) {
+        description.bare_node("Logic");
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("output", &mut self.output);
+        state.field("line", &mut self.line);
     }
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
@@ -141,6 +159,16 @@ impl Mechanism for Sequence {
     fn start(&mut self, step: &mut Step) {
         self.outlets = [&self.targets, &self.wrong_targets, &self.progress_targets]
             .map(|wires| Outlet::connect(step, wires));
+    }
+
+    fn describe(&self, description: &mut Description) {
+        description.bare_node("Logic");
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("done", &mut self.done);
+        state.field("is_wrong", &mut self.is_wrong);
+        self.done = self.done.min(self.steps.len());
     }
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {

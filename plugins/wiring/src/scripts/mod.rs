@@ -1,5 +1,6 @@
 //! The scripts: scene in, rule, scene out.
 
+mod conversion;
 mod effects;
 mod gates;
 mod impact;

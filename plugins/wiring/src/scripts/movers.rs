@@ -5,8 +5,8 @@ use fulcrum_bodies::{
     bounds, drawn_pose, local_pose, parent_transform, rigid_part, set_local_pose,
 };
 use fulcrum_protocol::{
-    Ink, Inputs, Mechanism, Phase, Sketch, Step, approach, mechanism, prelude::*, require,
-    require_part,
+    Description, Ink, Inputs, Mechanism, Phase, Probes, Sketch, State, Step, approach, mechanism,
+    prelude::*, require, require_part,
 };
 
 mechanism! {
@@ -113,6 +113,26 @@ impl Mechanism for Mover {
         self.position() != self.wanted
     }
 
+    fn describe(&self, description: &mut Description) {
+        description.prefabs("Effects", &["door", "lift", "hoist", "gate"]);
+        description.convert("A mover", true, super::conversion::mover);
+    }
+
+    fn probe(&self, _: &Graph, _: Handle<Node>, probes: &mut Probes) {
+        probes.offer("value", || self.position());
+        probes.offer("normalized", || self.position());
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("position", &mut self.position);
+        state.field("wanted", &mut self.wanted);
+    }
+
+    /// After a reset it is at once where its signal says, as when the level started.
+    fn restored(&mut self, _: &mut Step) {
+        self.steps = self.position.is_some().into();
+    }
+
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
         if step.elapsed > 0.0 {
             (self.before, self.steps) = (self.position(), self.steps.saturating_add(1));
@@ -189,6 +209,19 @@ impl Mechanism for Gauge {
         self.shown != self.wanted
     }
 
+    fn describe(&self, description: &mut Description) {
+        description.hung_prefabs("Effects", &["gauge"]);
+    }
+
+    fn start(&mut self, step: &mut Step) {
+        self.rest.get_or_insert(local_pose(step.graph, step.or_own(*self.part)).rotation);
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("shown", &mut self.shown);
+        state.field("wanted", &mut self.wanted);
+    }
+
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
         self.wanted = inputs.changed(VALUE).map_or(self.wanted, |value| value.clamp(0.0, 1.0));
         self.shown += (self.wanted - self.shown) * approach(step.elapsed, *self.lag);
@@ -198,7 +231,7 @@ impl Mechanism for Gauge {
         let part = step.or_own(*self.part);
         let mut pose = local_pose(step.graph, part);
         let angle = (*self.from + (*self.to - *self.from) * self.shown).to_radians();
-        pose.rotation = *self.rest.get_or_insert(pose.rotation)
+        pose.rotation = self.rest.unwrap_or_default()
             * UnitQuaternion::from_scaled_axis(self.axis.normalize() * angle);
         set_local_pose(step.graph, part, pose);
     }

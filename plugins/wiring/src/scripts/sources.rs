@@ -2,8 +2,8 @@
 
 use fulcrum_bodies::{Shape, local_pose, pose, set_local_pose, sweep};
 use fulcrum_protocol::{
-    Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Sketch, Step, Wire, is_carrier, mechanism,
-    prelude::*, require, require_part,
+    Description, Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Sketch, State, Step, Wire,
+    is_player, mechanism, prelude::*, require, require_part,
 };
 use fyrox::scene::{collider::Collider, sound::Sound};
 use strum_macros::{AsRefStr, EnumString, VariantNames};
@@ -69,6 +69,20 @@ impl Mechanism for Button {
         self.outlet = Outlet::connect(step, &self.targets);
     }
 
+    fn describe(&self, description: &mut Description) {
+        description.prefabs("Controls", &["button"]);
+        description.convert("A button", false, super::conversion::button);
+    }
+
+    fn keep(&mut self, state: &mut State) {
+        state.field("is_on", &mut self.is_on);
+        state.field("was_held", &mut self.was_held);
+    }
+
+    fn restart(&mut self, _: &mut Step) {
+        self.is_on = false;
+    }
+
     fn run(&mut self, step: &mut Step, _: &Inputs) {
         let is_held = self.holdable.is_held();
         let is_pressed = !std::mem::replace(&mut self.was_held, is_held) && is_held;
@@ -116,6 +130,7 @@ pub enum Watch {
 mechanism! {
     /// A box about this node that sends 1 while something is in it. It needs no collider.
     #[type_uuid(id = "c7392b73-36a6-49b8-aef9-6170102175b1")]
+    #[doc(alias = "trigger volume")]
     pub struct Zone;
     settings {
         /// What it drives.
@@ -135,7 +150,7 @@ mechanism! {
 
 impl Zone {
     fn notices(&self, graph: &Graph, collider: &Collider) -> bool {
-        if is_carrier(collider) {
+        if is_player(graph, collider) {
             return *self.watch != Watch::Things;
         }
         let is_kind = || {
@@ -172,6 +187,10 @@ impl Mechanism for Zone {
 
     fn is_busy(&self) -> bool {
         true
+    }
+
+    fn describe(&self, description: &mut Description) {
+        description.hung_prefabs("Mission", &["zone"]);
     }
 
     fn run(&mut self, step: &mut Step, _: &Inputs) {

@@ -79,6 +79,7 @@ impl PathFollower {
                         &self.journey,
                         facing,
                         stopping,
+                        |node| node.has_script::<Self>(),
                     )
                 } else {
                     f32::INFINITY

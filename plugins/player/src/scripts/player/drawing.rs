@@ -2,7 +2,7 @@
 
 use super::Player;
 use crate::scripts::{
-    arc::is_scenery,
+    arc::scenery,
     display, hud,
     room::{LONGEST_LEAN, level},
 };
@@ -89,7 +89,7 @@ impl Player {
                 graph,
                 eye,
                 head * Vector3::z() * range,
-                &is_scenery,
+                &scenery(graph),
             )
             .map(|hit| hit.distance));
             let depth = depth.unwrap_or(range);
@@ -101,7 +101,7 @@ impl Player {
             virtual_hand
                 .arc
                 .map(|arc| (arc, true))
-                .or(state.teleport.aim.map(|(arc, feet)| (arc, feet.is_some()))),
+                .or(state.teleport.arc.map(|arc| (arc, state.teleport.feet.is_some()))),
         );
         parts.darken(graph, fade, state.vignette);
     }

@@ -1,7 +1,7 @@
 //! Turns controllers, or a mouse or a pad, into grips.
 
 use super::Player;
-use crate::scripts::{aim::Gaze, virtual_hand::HandControls};
+use crate::scripts::{aim::Gaze, hand_controls::HandControls};
 use fulcrum_input::{Action, Device};
 use fulcrum_protocol::{Grasp, Hand, Holdable, Motion, Side, Step, prelude::*};
 

@@ -1,0 +1,15 @@
+//! How hands take, work and carry things, whatever device moves them. Import it from `fulcrum_protocol`.
+
+mod carrier;
+mod carry;
+mod dock;
+mod grasp;
+mod hand;
+mod holdable;
+
+pub use carrier::{CARRIED, Carrier, PlaySpace, is_carrier, is_player, make_carrier};
+pub use carry::Carry;
+pub use dock::{Dock, Fit};
+pub use grasp::Grasp;
+pub use hand::{Grip, Hand};
+pub use holdable::{Geometry, Hold, Holdable, Motion};

@@ -1,0 +1,65 @@
+//! What the player says of itself to tools and to saves.
+
+use super::Player;
+use crate::level_forward;
+use fulcrum_bodies::pose;
+use fulcrum_protocol::{
+    Description, Ink, Outline, Persistent, Probes, Review, Sketch, State, prelude::*,
+};
+
+impl Outline for Player {
+    fn name(&self) -> &'static str {
+        "Player"
+    }
+
+    /// It passes signals on to its children, and a flyer takes these.
+    fn inputs(&self) -> &'static [&'static str] {
+        &["allow_flight", "forbid_flight"]
+    }
+
+    fn review(&self, review: &mut Review) {
+        review.errors.extend(self.check(review.graph, review.node).err());
+    }
+
+    fn sketch(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        let feet = pose(graph, node) * Point3::new(0.0, 0.05, 0.0);
+        sketch.arrow(Ink::Guide, feet, feet + level_forward(&pose(graph, *self.head)), 0.2);
+    }
+
+    fn readings(&self, graph: &Graph, _: Handle<Node>, probes: &mut Probes) {
+        let (space, head) = (pose(graph, *self.space), pose(graph, *self.head));
+        probes.offer("forward", || space * Vector3::z());
+        probes.offer("up", || space * Vector3::y());
+        probes.offer("origin", || space.translation.vector);
+        probes.offer("head", || head.translation.vector);
+        probes.offer("gaze", || head * Vector3::z());
+        probes.offer("grounded", || self.is_grounded());
+        probes.offer("flying", || self.is_flying());
+        probes.offer("fade", || self.fade());
+        probes.offer("vignette", || self.vignette());
+    }
+
+    fn description(&self) -> Description {
+        let mut description = Description::default();
+        description.prefabs("Mission", &["player"]);
+        description
+    }
+}
+
+impl Persistent for Player {
+    fn persist(&mut self, state: &mut State) {
+        state.field("checkpoint", &mut self.play_space.checkpoint);
+        state.field("fall_back_to", &mut self.checkpoint);
+        let own = &mut self.state;
+        state.field("rig", &mut own.rig);
+        state.field("grasps", &mut own.grasps);
+        state.field("hands", &mut own.hands);
+        state.field("virtual_hand", &mut own.virtual_hand);
+        state.field("other_virtual_hand", &mut own.other_virtual_hand);
+        state.field("teleport", &mut own.teleport);
+        state.field("is_grounded", &mut own.is_grounded);
+        state.field("is_flying", &mut own.is_flying);
+        state.field("both_triggers_were_pulled", &mut own.both_triggers_were_pulled);
+        state.field("blink", &mut own.blink);
+    }
+}
