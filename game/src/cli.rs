@@ -1,6 +1,7 @@
 //! The command line.
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use crate::{play::Play, playtest::Playtest};
+use clap::{CommandFactory, Parser, Subcommand};
 use fulcrum_input::Input;
 use fyrox::engine::executor::Executor;
 use std::{
@@ -16,43 +17,6 @@ struct Cli {
     play: Play,
     #[command(subcommand)]
     command: Option<Command>,
-}
-
-#[derive(Args)]
-pub(crate) struct Play {
-    /// A level's .rgs file, or the name of one that comes with the game. With none, the title menu opens
-    pub level: Option<PathBuf>,
-    /// Play in a headset, through OpenXR
-    #[arg(long)]
-    pub vr: bool,
-    /// Save the player's input, for a playtest to replay
-    #[arg(long, value_name = "FILE")]
-    pub record: Option<PathBuf>,
-    /// Print a probe, such as Door.value, after each frame, or with "menu", each page of the menus. It can be given several times
-    #[arg(long, value_name = "PROBE")]
-    pub trace: Vec<String>,
-    /// Show every wire and its live signal. For a level of your own, the pause menu does so too
-    #[arg(long)]
-    pub signals: bool,
-    /// The editor's Play button names its level with this
-    #[arg(long, hide = true)]
-    pub override_scene: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub(crate) struct Playtest {
-    /// TOML files, as described in docs/playtests.md, or folders of them. Several run in parallel
-    #[arg(required = true)]
-    pub files: Vec<PathBuf>,
-    /// Print each file's watched probes, as one JSON object a line
-    #[arg(long)]
-    pub trace: bool,
-    /// Show it in a window, at its true speed
-    #[arg(long)]
-    pub watch: bool,
-    /// Trace it, and after each line read one of more input from standard input
-    #[arg(long)]
-    pub steer: bool,
 }
 
 #[derive(Subcommand)]

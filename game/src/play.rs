@@ -1,7 +1,6 @@
 //! Starts the game, in a window or a headset.
 
 use crate::{
-    cli::Play,
     display::DisplayPlugin,
     game::{Game, GamePlugin},
     levels::{BACKDROP, Level},
@@ -15,6 +14,27 @@ use fulcrum_protocol::Clock;
 use fulcrum_xr::{Runtime, XrPlugin};
 use fyrox::engine::executor::Executor;
 use std::{error::Error, path::PathBuf, process::ExitCode};
+
+#[derive(clap::Args)]
+pub(crate) struct Play {
+    /// A level's .rgs file, or the name of one that comes with the game. With none, the title menu opens
+    pub level: Option<PathBuf>,
+    /// Play in a headset, through OpenXR
+    #[arg(long)]
+    pub vr: bool,
+    /// Save the player's input, for a playtest to replay
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Print a probe, such as Door.value, after each frame, or with "menu", each page of the menus. It can be given several times
+    #[arg(long, value_name = "PROBE")]
+    pub trace: Vec<String>,
+    /// Show every wire and its live signal. For a level of your own, the pause menu does so too
+    #[arg(long)]
+    pub signals: bool,
+    /// The editor's Play button names its level with this
+    #[arg(long, hide = true)]
+    pub override_scene: Option<PathBuf>,
+}
 
 /// The level that a designer chose for an export, which has its `data` beside the executable.
 fn exported_level() -> Option<PathBuf> {

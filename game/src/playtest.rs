@@ -1,6 +1,6 @@
 //! The `playtest` command.
 
-use crate::{AddOwn, cli::Playtest};
+use crate::AddOwn;
 use fulcrum_playtest::Options;
 use fyrox::walkdir::WalkDir;
 use std::{
@@ -10,6 +10,22 @@ use std::{
     sync::Mutex,
     time::Instant,
 };
+
+#[derive(clap::Args)]
+pub(crate) struct Playtest {
+    /// TOML files, as described in docs/playtests.md, or folders of them. Several run in parallel
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+    /// Print each file's watched probes, as one JSON object a line
+    #[arg(long)]
+    pub trace: bool,
+    /// Show it in a window, at its true speed
+    #[arg(long)]
+    pub watch: bool,
+    /// Trace it, and after each line read one of more input from standard input
+    #[arg(long)]
+    pub steer: bool,
+}
 
 /// A reader may stop early, as `head` does.
 fn say(line: &str, is_traced: bool) {

@@ -85,8 +85,8 @@ fn a_reset_puts_back_every_kind_of_control_logic_and_effect() {
         let test = (1..).zip(signals).fold(test, |test, (index, value)| {
             test.change(index as f32 * 0.2, "it", format!("signal = {value}"))
         });
-        let trace = test.run(2.1, &[probe]);
-        let [first, changed, reset] = [0.1, 1.9, 2.1].map(|time| trace.number(time, probe));
+        let trace = test.run(3.9, &[probe]);
+        let [first, changed, reset] = [0.1, 1.9, 3.9].map(|time| trace.number(time, probe));
         assert!(
             (changed - first).abs() > 0.2 && (reset - first).abs() < 1e-3,
             "{keys}: {first}, {changed}, {reset}"
@@ -128,4 +128,15 @@ fn objectives_are_undone_only_by_a_reset_that_is_set_to() {
             .run(2.1, &["it.done"]);
         assert_eq!([1.9, 2.1].map(|time| trace.flag(time, "it.done")), [true, !undoes]);
     }
+}
+
+#[test]
+fn a_latch_is_not_set_again_by_a_zone_that_the_reset_has_emptied() {
+    let trace = bay()
+        .spawn("ball", "prefab = 'ball', parent = 'bay', position = [5, 0.06, 0]")
+        .spawn("zone", "prefab = 'zone', position = [9, 0, 0], set = { zone.watch = 'Things', zone.targets = 'latch' }")
+        .spawn("latch", "scripts = ['latch'], parent = 'bay', set = { latch.targets = 'out' }")
+        .change(1.0, "ball", "position = [9, 0.06, 0]")
+        .run(2.1, &["out.value"]);
+    assert_eq!([0.9, 1.9, 2.1].map(|time| trace.number(time, "out.value")), [0.0, 1.0, 0.0]);
 }

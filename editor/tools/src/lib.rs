@@ -20,6 +20,7 @@ mod dials;
 mod echoes;
 mod gizmos;
 mod level;
+mod lines;
 mod models;
 mod outcome;
 mod panel;

@@ -5,11 +5,11 @@ use crate::{
     commands::select,
     convert::meant,
     dials::Drag,
-    gizmos::{self, Style, anchor},
     level::{Level, ground_at, mesh_at},
+    lines::{self, Style, anchor},
     outcome::complain,
     waypoints,
-    wiring::Wiring,
+    wiring::{Prompt, Wiring},
 };
 use fulcrum_protocol::{Sketch, prelude::*};
 use fyrox::{
@@ -20,9 +20,6 @@ use fyrox::{
     },
 };
 use fyroxed_base::{Editor, Message};
-
-/// What the designer is to do next, and the answers to choose from if that is a question.
-pub type Prompt = (String, Vec<String>);
 
 #[derive(Default)]
 pub enum Tool {
@@ -168,7 +165,7 @@ impl Pointer {
             Tool::Wire(wiring) => {
                 let Ok(source) = level.graph.try_get_node(wiring.source) else { return };
                 let (from, ray) = (anchor(level.graph, source), level.ray(self.pixel));
-                gizmos::wire(
+                lines::wire(
                     &mut sketch,
                     from,
                     ray.get_point((from.coords - ray.origin).norm()).into(),
@@ -176,7 +173,7 @@ impl Pointer {
             }
             _ => return,
         }
-        gizmos::show(
+        lines::show(
             editor,
             &sketch,
             if matches!(self.tool, Tool::Wire(_)) { Style::Wire } else { Style::OnTop },

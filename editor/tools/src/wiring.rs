@@ -2,12 +2,15 @@
 
 use crate::{
     commands::{commit, set},
-    gizmos::anchor,
     level::{CLICK_RADIUS, Level, mesh_at, outline},
+    lines::anchor,
 };
 use fulcrum_bodies::lineage;
 use fulcrum_protocol::{Output, Wire, prelude::*};
 use fyroxed_base::Editor;
+
+/// What the designer is to do next, and the answers to choose from if that is a question.
+pub type Prompt = (String, Vec<String>);
 
 /// A wire that is being made. Where there is only one output or input, that is taken unasked.
 #[derive(Default)]
@@ -37,7 +40,7 @@ impl Wiring {
         }
     }
 
-    pub fn prompt(&self, level: &Level) -> crate::pointer::Prompt {
+    pub fn prompt(&self, level: &Level) -> Prompt {
         let [source, target] =
             [self.source, self.target].map(|node| level.graph.try_get_node(node).ok());
         match (source, &self.output, target) {

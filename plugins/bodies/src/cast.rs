@@ -1,7 +1,7 @@
 //! Casts that find the nearest solid thing. The engine's own report sensors, ignore the body
 //! that they are told to exclude, and pass their filter flags to Rapier one bit out.
 
-use crate::{capsule::Capsule, local_pose, pose};
+use crate::{capsule::Capsule, hit::Hit, local_pose, pose};
 use fyrox::{
     core::{
         algebra::{Isometry3, Point3, Translation3, Vector3},
@@ -22,19 +22,6 @@ use std::{cell::Cell, cmp::Ordering};
 
 /// Chooses the colliders that a cast can hit. A collider's body is its `parent()`.
 pub type Solid<'a> = &'a dyn Fn(&Collider) -> bool;
-
-/// Where a cast first touched something, in world space.
-#[derive(Clone, Copy, Debug)]
-pub struct Hit {
-    /// The rigid body that was hit.
-    pub body: Handle<Node>,
-    /// The point of contact.
-    pub point: Point3<f32>,
-    /// Out of the thing that was hit. Zero for a ray that starts inside it.
-    pub normal: Vector3<f32>,
-    /// Metres travelled before the contact.
-    pub distance: f32,
-}
 
 /// A shape to sweep, centred on its pose.
 #[derive(Clone, Copy, Debug)]

@@ -10,6 +10,7 @@ mod bulk;
 mod capsule;
 mod cast;
 mod contact;
+mod hit;
 mod launch;
 mod manifolds;
 mod mass;
@@ -19,8 +20,9 @@ mod pose;
 mod tracker;
 
 pub use bounds::bounds;
-pub use cast::{Hit, Shape, Solid, collides, ray, sweep, touching};
+pub use cast::{Shape, Solid, collides, ray, sweep, touching};
 pub use contact::{Contact, Contacts};
+pub use hit::Hit;
 pub use mass::{mass, velocity_at};
 pub use plugin::BodiesPlugin;
 pub use pose::{

@@ -169,3 +169,18 @@ impl From<Control> for String {
         control.to_string()
     }
 }
+
+/// Whose names a pad's buttons go by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PadFamily {
+    /// A, B, X and Y, as on an Xbox pad and on most others.
+    #[default]
+    Xbox,
+    /// Cross, circle, square and triangle.
+    PlayStation,
+    /// The letters of an Xbox pad, with each pair swapped.
+    Nintendo,
+    /// It has no known layout, so its buttons go by their codes.
+    Unmapped,
+}

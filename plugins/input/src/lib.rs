@@ -10,6 +10,7 @@ mod settings;
 mod tracking;
 mod words;
 
+pub use control::PadFamily;
 pub use control::{Control, Key, MouseButton, PadButton, Stick};
 pub use devices::{Devices, Input, MenuInput};
 pub use frame::{Action, Device, Frame};
@@ -19,7 +20,6 @@ pub use settings::{
     GameSettings, MouseSettings, PadSettings, Quality, Settings, SettingsError, Turning, VrSettings,
 };
 pub use tracking::{Controller, EYE_HEIGHT, Tracking};
-pub use words::PadFamily;
 
 #[cfg(feature = "fyrox")]
 mod engine;

@@ -1,25 +1,10 @@
 //! Names controls as the player knows them.
 
-use crate::{Action, Control, Device, Devices, PadButton};
+use crate::{Action, Control, Device, Devices, PadButton, PadFamily};
 use serde::{
     Deserialize,
     de::value::{Error, StrDeserializer},
 };
-
-/// Whose names a pad's buttons go by.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum PadFamily {
-    /// A, B, X and Y, as on an Xbox pad and on most others.
-    #[default]
-    Xbox,
-    /// Cross, circle, square and triangle.
-    PlayStation,
-    /// The letters of an Xbox pad, with each pair swapped.
-    Nintendo,
-    /// It has no known layout, so its buttons go by their codes.
-    Unmapped,
-}
 
 impl PadFamily {
     fn name(self, button: PadButton) -> Option<&'static str> {

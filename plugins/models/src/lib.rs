@@ -13,6 +13,7 @@ mod measure;
 mod meta;
 mod names;
 mod notes;
+mod origin;
 mod paint;
 mod part;
 mod picture;
@@ -20,11 +21,12 @@ mod plugin;
 mod reexport;
 mod shader;
 
-pub use instance::{apply_unit, instantiate, is_model, lost_part, refresh};
+pub use instance::{apply_unit, instantiate, lost_part, refresh};
 pub use look::show_mirrored;
 pub use measure::{Drawn, drawn, drawn_meshes, for_each_triangle};
 pub use meta::{Identities, Twins, read_id};
 pub use notes::warnings;
+pub use origin::is_model;
 pub use part::ModelPart;
 pub use plugin::ModelsPlugin;
 

@@ -67,7 +67,7 @@ impl ResourceLoader for Loader {
     fn load(&self, path: PathBuf, io: Arc<dyn ResourceIo>) -> BoxedLoaderFuture {
         let loader = self.clone();
         Box::pin(async move {
-            if !instance::is_model(&path) {
+            if !crate::is_model(&path) {
                 return loader
                     .prefab(&path, &*io)
                     .await
@@ -114,7 +114,7 @@ impl Loader {
             mesh.set_frustum_culling(is_rigid);
         }
         names::number(graph);
-        graph.linear_iter_mut().for_each(instance::stamp);
+        graph.linear_iter_mut().for_each(crate::origin::stamp);
         graph.update_hierarchical_data();
         look::show_mirrored_surfaces(graph, |_| true);
         for warning in notes.warnings() {

@@ -3,7 +3,7 @@
 
 use crate::{
     inheritance::{has_own_material, mark_inherited},
-    instance::is_stamped,
+    origin::is_stamped,
     shader::for_mirrors,
 };
 use fyrox::{

@@ -1,6 +1,6 @@
 //! Keeps a mechanism on the part of a model that it was made from.
 
-use crate::instance::{instance_root, source};
+use crate::origin::{instance_root, source};
 use fulcrum_bodies::{is_below, lineage, parent_transform, rigid_part, transform_of};
 use fyrox::{
     core::{

@@ -7,7 +7,7 @@
 use crate::{
     ModelPart,
     inheritance::{has_own_material, is_modified, mark_inherited},
-    instance::is_stamped,
+    origin::is_stamped,
 };
 use fulcrum_bodies::{is_below, lineage};
 use fyrox::{

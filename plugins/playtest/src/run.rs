@@ -220,6 +220,8 @@ impl Run {
         let probes = self.expectations.iter_mut().map(|it| &mut it.probe).chain(&mut self.watched);
         probes.for_each(|probe| probe.follow(graph, names));
         snapshot.restore(graph);
+        // `ReloadPlugin` switches it on.
+        scene.enabled.set_value_silent(false);
         let old = std::mem::replace(&mut self.scene, context.scenes.add(scene));
         context.scenes.remove(old);
         self.is_reloading = true;

@@ -10,7 +10,7 @@ use crate::{
 };
 use fulcrum_assets::Assets;
 use fulcrum_input::Input;
-use fulcrum_protocol::{Mechanism, prelude::*};
+use fulcrum_protocol::{Mechanism, Snapshot, prelude::*};
 use fyrox::engine::{GraphicsContext, executor::Executor};
 use std::{cell::RefCell, fmt, path::Path, rc::Rc};
 
@@ -53,6 +53,7 @@ pub fn run(
             (window.unwrap_or_else(|| Executor::new(None)), Input::new(file.settings.clone()));
         input.lock().is_scripted = true;
         assets.install(&mut executor);
+        executor.add_plugin(ReloadPlugin);
         add_plugins(&mut executor, &input);
         executor.serialization_context.script_constructors.add::<Meter>(Meter::NAME);
         let run = Run::new(file, files, recording, input, pilot, &mut executor)?;
@@ -100,6 +101,10 @@ impl Plugin for RunPlugin {
         if self.is_over {
             *context.lag = 0.0;
             context.loop_controller.exit();
+        } else if context.scenes.iter().any(|it| !*it.enabled && Snapshot::is_restoring(&it.graph))
+        {
+            // The executor looks for new scenes only when it has caught up with the clock.
+            *context.lag = 0.0;
         } else if let GraphicsContext::Initialized(graphics) = context.graphics_context {
             let drawn = graphics.renderer.get_statistics().geometry;
             let [calls, triangles] = run.busiest_frame;
@@ -110,6 +115,23 @@ impl Plugin for RunPlugin {
         } else {
             // The executor steps again at once while it believes that it is behind the clock.
             *context.lag = 2.5 * context.dt;
+        }
+        Ok(())
+    }
+}
+
+/// Switches a reloaded level on once the executor will run its scripts. It comes before the game's
+/// plugins, so that `bodies` sees the level before physics does.
+#[derive(Clone, Debug, Visit, Reflect)]
+struct ReloadPlugin;
+
+impl Plugin for ReloadPlugin {
+    fn update(&mut self, context: &mut PluginContext) -> GameResult {
+        for scripted in &context.script_processor.scripted_scenes {
+            let scene = context.scenes.try_get_mut(scripted.handle).ok();
+            if let Some(scene) = scene.filter(|scene| Snapshot::is_restoring(&scene.graph)) {
+                scene.enabled.set_value_silent(true);
+            }
         }
         Ok(())
     }

@@ -1,6 +1,5 @@
 //! Finding the loader, the runtime and the headset.
 
-use crate::system;
 use openxr::{self as xr, sys::Result as Code};
 
 pub(crate) const STEREO: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STEREO;
@@ -42,10 +41,19 @@ pub struct Runtime {
     pub(crate) system: xr::SystemId,
 }
 
+#[allow(unsafe_code)]
+fn load_entry() -> Option<xr::Entry> {
+    // SAFETY: a library with the loader's name is trusted to be the Khronos loader.
+    let installed = unsafe { xr::Entry::load(&()) }.ok();
+    #[cfg(feature = "bundled-loader")]
+    let installed = installed.or_else(|| xr::Entry::linked(&()).ok());
+    installed
+}
+
 impl Runtime {
     /// Connects. It needs no window, so a game can do this first.
     pub fn connect() -> Result<Self, XrError> {
-        let entry = system::load_entry().ok_or(XrError::NoLoader)?;
+        let entry = load_entry().ok_or(XrError::NoLoader)?;
         let offered = entry.enumerate_extensions().map_err(XrError::NoRuntime)?;
         if !offered.khr_opengl_enable {
             return Err(XrError::NoOpenGl("OpenGL"));

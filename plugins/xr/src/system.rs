@@ -1,4 +1,4 @@
-//! Every call that Rust cannot check: the loader, the window system's GL handles, and raw GL.
+//! Every call that Rust cannot check, but for loading the loader: the window system's GL handles, and raw GL.
 #![allow(unsafe_code)]
 
 use crate::{Runtime, XrError};
@@ -14,14 +14,6 @@ use std::{ffi::c_void, num::NonZeroU32};
 type Pointer = *mut c_void;
 pub(crate) type SessionParts =
     (xr::Session<xr::OpenGL>, xr::FrameWaiter, xr::FrameStream<xr::OpenGL>);
-
-pub(crate) fn load_entry() -> Option<xr::Entry> {
-    // SAFETY: a library with the loader's name is trusted to be the Khronos loader.
-    let installed = unsafe { xr::Entry::load(&()) }.ok();
-    #[cfg(feature = "bundled-loader")]
-    let installed = installed.or_else(|| xr::Entry::linked(&()).ok());
-    installed
-}
 
 /// Calls a function of a system library, or returns None from the enclosing function.
 macro_rules! call {

@@ -140,9 +140,7 @@ impl Deformer {
         if std::mem::replace(&mut self.is_fixed, is_fixed) != is_fixed {
             self.hull.take_off(graph);
             if is_fixed {
-                let is_alone =
-                    graph.traverse_iter(self.body).all(|(_, it)| !it.has_script::<Self>());
-                self.hull.prepare(graph, self.body, &self.meshes, &self.skin, is_alone);
+                self.hull.prepare(graph, self.body, &self.meshes, &self.skin);
                 self.hull.follow(graph, self.body, &mut self.skin, true);
                 self.is_stale = true;
             }
@@ -262,7 +260,7 @@ fn convert(rig: &mut Rig) -> Handle<Node> {
 }
 
 impl Mechanism for Deformer {
-    const NAME: &str = "Deformer";
+    const NAME: &str = parts::NAME;
     const INPUTS: &[&str] = &["repair"];
 
     fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {

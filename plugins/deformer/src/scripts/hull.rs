@@ -4,7 +4,7 @@
 //! for as long as there is no dent.
 
 use super::{
-    parts::{colliders, meshes_of},
+    parts::{colliders, is_deformer, meshes_of},
     surfaces::{bare_surface, place_vertices},
 };
 use crate::Skin;
@@ -54,11 +54,10 @@ impl Hull {
         body: Handle<Node>,
         meshes: &[Handle<Node>],
         skin: &Skin,
-        is_only_deformer: bool,
     ) {
         let has_no_others =
             meshes_of(graph, body, body).iter().all(|mesh| meshes.contains(&mesh.handle()))
-                && is_only_deformer;
+                && graph.traverse_iter(body).all(|(_, node)| !is_deformer(node));
         let [low, high] = skin.bounds();
         let own: Vec<Collider> = colliders(graph, body)
             .filter(|collider| !collider.is_sensor() && collider.is_enabled())

@@ -1,13 +1,13 @@
 //! Finds the body and the meshes that a deformer is responsible for.
 
-use super::Deformer;
 use fulcrum_bodies::lineage;
-use fulcrum_protocol::{prelude::*, require};
+use fulcrum_protocol::{Outlined, prelude::*, require};
 use fyrox::scene::{
     collider::Collider,
     mesh::{Mesh, buffer::VertexAttributeUsage},
 };
 
+pub(super) const NAME: &str = "Deformer";
 const MOST_VERTICES: u32 = 500_000;
 
 /// The nearest rigid body at or above `node`, or else one that is its child.
@@ -23,13 +23,16 @@ pub(super) fn colliders(graph: &Graph, body: Handle<Node>) -> impl Iterator<Item
     graph[body].children().iter().filter_map(|&child| graph[child].cast())
 }
 
+pub(super) fn is_deformer(node: &Node) -> bool {
+    node.scripts().filter_map(Outlined::of).any(|script| script.name() == NAME)
+}
+
 /// The meshes at and below `root`, but for those of another body or another deformer.
 pub(super) fn meshes_of(graph: &Graph, root: Handle<Node>, body: Handle<Node>) -> Vec<&Mesh> {
     let (mut meshes, mut pending) = (Vec::new(), vec![root]);
     while let Some(handle) = pending.pop() {
         let node = &graph[handle];
-        let is_apart =
-            (node.cast::<RigidBody>().is_some() && handle != body) || node.has_script::<Deformer>();
+        let is_apart = (node.cast::<RigidBody>().is_some() && handle != body) || is_deformer(node);
         if handle == root || (node.is_enabled() && !is_apart) {
             meshes.extend(node.cast::<Mesh>());
             pending.extend(node.children().iter().rev());

@@ -1,5 +1,7 @@
 //! A control that turns: a lever, a switch, a wheel or a knob.
 
+mod conversion;
+
 use super::{
     control::{self, check_parts, mean, one_way_control},
     drawing,
@@ -209,7 +211,7 @@ impl Mechanism for Lever {
     fn describe(&self, description: &mut Description) {
         description.prefabs("Controls", &["lever", "switch", "throttle"]);
         description.hung_prefabs("Controls", &["knob", "valve_wheel", "steering_wheel"]);
-        description.convert("A lever", false, super::conversion::lever);
+        description.convert("A lever", false, conversion::lever);
     }
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {

@@ -1,7 +1,6 @@
 //! The scripts: scene in, model, scene out.
 
 mod control;
-mod conversion;
 mod drawing;
 mod joystick;
 mod lever;

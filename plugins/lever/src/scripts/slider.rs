@@ -7,8 +7,8 @@ use super::{
 use crate::{Spring, Travel, Tuning};
 use fulcrum_bodies::{local_pose, parent_transform, set_local_pose};
 use fulcrum_protocol::{
-    Description, Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Preview, Probes, Review, Sketch,
-    State, Step, Track, Wire, mechanism, prelude::*,
+    Description, Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Preview, Probes, Review, Rig,
+    Sketch, State, Step, Track, Wire, mechanism, prelude::*,
 };
 use fyrox::scene::sound::Sound;
 
@@ -143,7 +143,7 @@ impl Mechanism for Slider {
 
     fn describe(&self, description: &mut Description) {
         description.prefabs("Controls", &["slider", "drawer"]);
-        description.convert("A slider", false, super::conversion::slider);
+        description.convert("A slider", false, convert);
     }
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
@@ -154,4 +154,22 @@ impl Mechanism for Slider {
         pose.translation.vector = self.rest.unwrap_or_default() + axis * self.value() / scale;
         set_local_pose(step.graph, part, pose);
     }
+}
+
+/// A plate or a rod slides along its length. Anything thicker pulls out, as a drawer does.
+fn convert(rig: &mut Rig) -> Handle<Node> {
+    let form = rig.form;
+    let [thin, middle, long] = form.axes_by_length();
+    let outmost = (form.frame.rotation.inverse() * form.outward).iamax();
+    let is_drawer = rig.is_part && !form.is_plate() && form.size[middle] > 0.4 * form.size[long];
+    let axis = if is_drawer { outmost } else { long };
+    let grip = if form.is_plate() { form.outer_end(thin) } else { form.outer_end(axis) };
+    let part = rig.marker(rig.root, "Part", form.foot * Point3::origin());
+    let handle = rig.marker(part, "Handle", grip);
+    let way = rig.local(form.out(axis)).normalize();
+    rig.script(rig.root, |slider: &mut Slider| {
+        (*slider.part, *slider.handle, *slider.axis) = (part, handle, way);
+        *slider.max = (form.size[axis] * 80.0).ceil().max(5.0) / 100.0;
+    });
+    part
 }

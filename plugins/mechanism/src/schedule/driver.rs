@@ -6,6 +6,7 @@ use super::{
     board::{Booking, SharedBoard},
     conductor::Conductor,
     messages::{Restart, Run, Wake},
+    stage::Stage,
 };
 use crate::{
     description::outline::{Outlined, Preview},
@@ -71,6 +72,8 @@ struct Running {
     is_booked: bool,
     /// A run is needed in the next step.
     is_owed: bool,
+    /// A zone sees what a reset has moved only after physics, so logic is reset again in the next step.
+    restarts_again: bool,
     restored: Option<Restored>,
     runs: u8,
 }
@@ -186,6 +189,10 @@ impl Running {
         for (wire, value, moment) in self.delayed.drain(..) {
             self.inputs.record(wire, value, moment);
         }
+        if std::mem::take(&mut self.restarts_again) && !self.is_off {
+            self.restart(script, step);
+            self.is_owed = true;
+        }
         if self.is_off && script.check(step.graph, step.node).is_ok() {
             (self.is_off, self.is_owed) = (false, true);
             self.start(script, step);
@@ -214,6 +221,7 @@ impl Running {
         }
         if message.downcast_ref::<Restart>().is_some() {
             self.restart(script, step);
+            self.restarts_again = M::STAGE == Stage::Wiring;
             must_run = true;
         } else if let Some(attachment) = component::<M::Attachment>(script) {
             must_run |= attachment.receive(step.graph, message);

@@ -1,5 +1,6 @@
 //! The vehicle's settings, and its step.
 
+mod conversion;
 mod driving;
 mod outline;
 
@@ -291,7 +292,7 @@ impl Mechanism for PathFollower {
 
     fn describe(&self, description: &mut Description) {
         description.prefabs("Vehicles", &["cart", "rail_cart", "vehicle", "moving_target"]);
-        description.convert("A vehicle", true, super::conversion::vehicle);
+        description.convert("A vehicle", true, conversion::vehicle);
         description.route_setting = Some("path");
         description.moving_parts = self.wheels.to_vec();
     }

@@ -1,6 +1,5 @@
 //! The scripts: scene in, models, scene out.
 
-mod conversion;
 mod facing;
 mod follower;
 mod journey;

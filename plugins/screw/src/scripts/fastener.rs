@@ -1,11 +1,13 @@
 //! The part that turns: a screw, a bolt, a nut or a handwheel. It is in a hole, or it is loose.
 
+mod conversion;
+
 use super::{Screw, about_z, twist_on};
 use crate::{Felt, Helix};
 use fulcrum_bodies::{is_below, pose, set_pose};
 use fulcrum_protocol::{
-    Carry, Dock, Fit, Holdable, Ink, Inputs, Mechanism, Motion, Probes, Sketch, State, Step,
-    mechanism, prelude::*, require,
+    Carry, Description, Dock, Fit, Holdable, Ink, Inputs, Mechanism, Motion, Probes, Sketch, State,
+    Step, mechanism, prelude::*, require,
 };
 use fulcrum_turning::Turning;
 use fyrox::scene::sound::Sound;
@@ -281,6 +283,10 @@ impl Mechanism for Fastener {
         let (holds, is_clear, pulled) = (self.holdable.holds.clone(), self.is_clear, self.pulled);
         self.enter(step, self.hole.unwrap_or_default());
         (self.holdable.holds, self.is_clear, self.pulled) = (holds, is_clear, pulled);
+    }
+
+    fn describe(&self, description: &mut Description) {
+        description.convert("A screw", false, conversion::screw);
     }
 
     fn run(&mut self, step: &mut Step, _: &Inputs) {

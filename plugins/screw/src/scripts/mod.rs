@@ -1,6 +1,5 @@
 //! The scripts: scene in, model, scene out. Everything screws in along its own +Z.
 
-mod conversion;
 mod fastener;
 mod panel;
 mod screw;

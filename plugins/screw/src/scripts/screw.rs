@@ -243,7 +243,6 @@ impl Mechanism for Screw {
             "Screws",
             &["screw", "bolt", "bolt_m8", "nut", "handwheel", "threaded_hole"],
         );
-        description.convert("A screw", false, super::conversion::screw);
     }
 
     fn probe(&self, graph: &Graph, node: Handle<Node>, probes: &mut Probes) {

@@ -1,6 +1,5 @@
 //! The scripts: scene in, rule, scene out.
 
-mod conversion;
 mod effects;
 mod gates;
 mod impact;

@@ -5,8 +5,8 @@ use fulcrum_bodies::{
     bounds, drawn_pose, local_pose, parent_transform, rigid_part, set_local_pose,
 };
 use fulcrum_protocol::{
-    Description, Ink, Inputs, Mechanism, Phase, Probes, Sketch, State, Step, approach, mechanism,
-    prelude::*, require, require_part,
+    Description, Ink, Inputs, Mechanism, Phase, Probes, Rig, Sketch, State, Step, approach,
+    mechanism, prelude::*, require, require_part,
 };
 
 mechanism! {
@@ -53,6 +53,28 @@ impl Mover {
         let axis = self.axis.try_normalize(0.0).unwrap_or_default();
         Isometry3::new(*self.slide * position, axis * (*self.swing * position).to_radians())
     }
+}
+
+/// A plate with its origin on an edge swings on that. Any other slides its own length, and
+/// anything else rises.
+fn convert(rig: &mut Rig) -> Handle<Node> {
+    let (form, mut mover) = (rig.form, Mover::default());
+    let [_, middle, long] = form.axes_by_length();
+    match form.is_plate().then(|| form.hinge()) {
+        Some(hinge) if hinge.is_marked => {
+            rig.move_root(Isometry3::from_parts(hinge.pivot.into(), form.foot.rotation));
+            (*mover.slide, *mover.swing, *mover.axis) =
+                (Vector3::zeros(), 90.0, rig.local_axis(hinge.axis));
+        }
+        Some(_) => {
+            let axis = form.steeper(middle, long);
+            *mover.slide = rig.local(form.out(axis) * form.out(axis).y.signum() * form.size[axis]);
+        }
+        None => *mover.slide = rig.local(Vector3::y() * form.upright_size.y),
+    }
+    rig.make_moving(rig.root, RigidBodyType::KinematicPositionBased);
+    rig.graph[rig.root].add_script(mover);
+    rig.root
 }
 
 impl Mechanism for Mover {
@@ -115,7 +137,7 @@ impl Mechanism for Mover {
 
     fn describe(&self, description: &mut Description) {
         description.prefabs("Effects", &["door", "lift", "hoist", "gate"]);
-        description.convert("A mover", true, super::conversion::mover);
+        description.convert("A mover", true, convert);
     }
 
     fn probe(&self, _: &Graph, _: Handle<Node>, probes: &mut Probes) {
@@ -128,9 +150,13 @@ impl Mechanism for Mover {
         state.field("wanted", &mut self.wanted);
     }
 
-    /// After a reset it is at once where its signal says, as when the level started.
     fn restored(&mut self, _: &mut Step) {
         self.steps = self.position.is_some().into();
+    }
+
+    /// It travels back, since a jump could land it in the player.
+    fn restart(&mut self, _: &mut Step) {
+        self.wanted = 0.0;
     }
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {

@@ -2,7 +2,7 @@
 
 use fulcrum_bodies::{Shape, local_pose, pose, set_local_pose, sweep};
 use fulcrum_protocol::{
-    Description, Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Sketch, State, Step, Wire,
+    Description, Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Rig, Sketch, State, Step, Wire,
     is_player, mechanism, prelude::*, require, require_part,
 };
 use fyrox::scene::{collider::Collider, sound::Sound};
@@ -40,6 +40,18 @@ mechanism! {
     }
 }
 
+fn convert(rig: &mut Rig) -> Handle<Node> {
+    let form = rig.form;
+    let axis = form.round_axis().unwrap_or(form.axes_by_length()[0]);
+    let part = rig.marker(rig.root, "Part", form.outer_end(axis));
+    let travel = rig.local(form.out(axis) * -(form.size[axis] / 2.0).min(0.012));
+    rig.script(rig.root, |button: &mut Button| {
+        (*button.part, *button.travel) = (part, travel);
+        *button.reach = form.radius(axis).clamp(*button.reach, 0.5);
+    });
+    part
+}
+
 impl Mechanism for Button {
     const NAME: &str = "Button";
 
@@ -71,7 +83,7 @@ impl Mechanism for Button {
 
     fn describe(&self, description: &mut Description) {
         description.prefabs("Controls", &["button"]);
-        description.convert("A button", false, super::conversion::button);
+        description.convert("A button", false, convert);
     }
 
     fn keep(&mut self, state: &mut State) {

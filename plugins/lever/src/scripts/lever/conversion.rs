@@ -1,6 +1,6 @@
-//! Makes a designer's model a lever or a slider, with its axis and handle guessed from its shape.
+//! Makes a designer's model a lever, with its axis and handle guessed from its shape.
 
-use super::{Lever, Slider, Style};
+use super::{Lever, Style};
 use fulcrum_protocol::{Form, Rig, prelude::*};
 
 /// Metres. What is round and has a smaller radius is a knob, and not a wheel.
@@ -65,24 +65,6 @@ pub(super) fn lever(rig: &mut Rig) -> Handle<Node> {
     rig.script(rig.root, |lever: &mut Lever| {
         (*lever.part, *lever.pivot, *lever.handle) = (part, pivot, handle);
         (*lever.axis, *lever.style, [*lever.min, *lever.max]) = (axis, turn.style, turn.limits);
-    });
-    part
-}
-
-/// A plate or a rod slides along its length. Anything thicker pulls out, as a drawer does.
-pub(super) fn slider(rig: &mut Rig) -> Handle<Node> {
-    let form = rig.form;
-    let [thin, middle, long] = form.axes_by_length();
-    let outmost = (form.frame.rotation.inverse() * form.outward).iamax();
-    let is_drawer = rig.is_part && !form.is_plate() && form.size[middle] > 0.4 * form.size[long];
-    let axis = if is_drawer { outmost } else { long };
-    let grip = if form.is_plate() { form.outer_end(thin) } else { form.outer_end(axis) };
-    let part = rig.marker(rig.root, "Part", form.foot * Point3::origin());
-    let handle = rig.marker(part, "Handle", grip);
-    let way = rig.local(form.out(axis)).normalize();
-    rig.script(rig.root, |slider: &mut Slider| {
-        (*slider.part, *slider.handle, *slider.axis) = (part, handle, way);
-        *slider.max = (form.size[axis] * 80.0).ceil().max(5.0) / 100.0;
     });
     part
 }
