@@ -3,6 +3,7 @@
 use crate::{playtest::*, stage};
 use fulcrum_protocol::{Received, Signal, Wire, prelude::*};
 use fulcrum_wiring::{All, Any, Impact, Latch, Not};
+use fyrox::scene::collider::Collider;
 use fyrox::scene::{Scene, base::BaseBuilder, pivot::PivotBuilder};
 use proptest::{
     collection::vec,
@@ -286,6 +287,9 @@ fn an_impact_feels_a_blow_and_no_resting_load() {
         if load > 0.0 {
             stage::block(graph, [0.0, 0.3, 0.0], Some(load));
         }
+        // With no friction the light block would shoot out, and the heavy one fall.
+        let colliders = graph.linear_iter_mut().filter_map(|node| node.cast_mut::<Collider>());
+        colliders.for_each(|collider| _ = collider.set_friction(0.8));
         let seen = stage::run(engine, scene, 60, move |_, Scene { graph, .. }, _| {
             received(graph, out) == [1.0]
         });

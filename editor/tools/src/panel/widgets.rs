@@ -1,6 +1,6 @@
 //! The widgets of the Fulcrum window.
 
-use crate::{connections::Connection, pointer::Prompt};
+use crate::{connections::Connection, wiring::Prompt};
 use fulcrum_check::{Problem, Severity};
 use fulcrum_protocol::prelude::*;
 use fyrox::{

@@ -251,7 +251,7 @@ impl Running {
         }
         if let Some(&Connect { source, output, ref input }) = message.downcast_ref() {
             let input = self.input::<M>(source, input, step);
-            input.into_iter().for_each(|input| _ = self.inputs.connect((source, output, input)));
+            input.into_iter().for_each(|input| self.inputs.announce((source, output, input)));
         } else if let Some(&Disconnect(source)) = message.downcast_ref() {
             self.inputs.disconnect(source);
             return true;

@@ -23,6 +23,8 @@ struct Entry {
     has_risen: bool,
     /// Its value is from a save, so the source's first signal may be no news.
     is_restored: bool,
+    /// Whether its source connected to it. A signal that is passed on, as by the player, comes unannounced.
+    is_announced: bool,
 }
 
 /// When a signal arrives, as far as that decides whether it has switched on.
@@ -42,6 +44,8 @@ struct SavedWire {
     output: u32,
     input: String,
     value: f32,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    unannounced: bool,
 }
 
 /// What has come down one wire to a script that is running.
@@ -110,7 +114,12 @@ impl Inputs {
         self.places.contains_key(wire)
     }
 
-    pub(crate) fn connect(&mut self, wire: WireId) -> usize {
+    pub(crate) fn announce(&mut self, wire: WireId) {
+        let place = self.connect(wire);
+        self.entries[place].is_announced = true;
+    }
+
+    fn connect(&mut self, wire: WireId) -> usize {
         *self.places.entry(wire).or_insert_with(|| {
             let ((source, output, input), (is_new, has_risen, is_restored)) =
                 (wire, Default::default());
@@ -122,6 +131,7 @@ impl Inputs {
                 is_new,
                 has_risen,
                 is_restored,
+                is_announced: false,
             });
             self.entries.len() - 1
         })
@@ -155,18 +165,27 @@ impl Inputs {
 
     /// A wire that the level no longer has is left out. `names` are the script's inputs.
     pub(crate) fn keep(&mut self, state: &mut State, names: &[&'static str]) {
-        let saved =
-            self.entries.iter().filter_map(|&Entry { source, output, input, value, .. }| {
-                Some(SavedWire { source, output, input: input.into(), value: value? })
-            });
+        let saved = self.entries.iter().filter_map(
+            |&Entry { source, output, input, value, is_announced, .. }| {
+                Some(SavedWire {
+                    source,
+                    output,
+                    input: input.into(),
+                    value: value?,
+                    unannounced: !is_announced,
+                })
+            },
+        );
         let mut saved: Vec<_> = saved.collect();
         state.field("@inputs", &mut saved);
-        for SavedWire { source, output, input, value } in
+        for SavedWire { source, output, input, value, unannounced } in
             saved.into_iter().filter(|_| state.is_restoring())
         {
             let wire =
                 names.iter().find(|name| **name == input).map(|&name| (source, output, name));
-            if let Some(wire) = wire.filter(|wire| output == BARE || self.has(wire)) {
+            if let Some(wire) = wire.filter(|wire| {
+                output == BARE || (unannounced && source.is_some()) || self.has(wire)
+            }) {
                 let place = self.connect(wire);
                 let entry = &mut self.entries[place];
                 (entry.value, entry.is_new, entry.is_restored) =
