@@ -9,13 +9,16 @@ DIST := $(CARGO_TARGET_DIR)/dist/fulcrum
 PLAY_PACKAGES := build-essential pkg-config libasound2-dev libudev-dev libgl1 libgl1-mesa-dri libegl1 \
 	libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2
 TEST_PACKAGES := xvfb xauth openbox xdotool x11-xkb-utils imagemagick umockdev gir1.2-umockdev-1.0 \
-	python3-gi python3-pil python3-pytest mmdebstrap debian-archive-keyring iproute2
+	python3-gi python3-pil python3-pytest mmdebstrap debian-archive-keyring iproute2 libopenxr-loader1
+WINDOWS_PACKAGES := g++-mingw-w64-x86-64-posix cmake zip
+WINDOWS := x86_64-pc-windows-gnu
+WINDOWS_DIST := $(CARGO_TARGET_DIR)/dist/fulcrum-windows
 
 # The system's own Python has the bindings to umockdev.
 PYTHON := /usr/bin/python3 -B
 PYTEST := $(PYTHON) -m pytest -p no:cacheprovider -q
 
-.PHONY: play vr edit test check-windows compatible soak bench forge models routes pictures dist dist-test packages test-packages
+.PHONY: play vr edit test check-windows compatible soak bench forge models routes pictures dist dist-test dist-windows test-windows packages test-packages
 
 play: packages
 	cargo run --release --package fulcrum -- $(LEVEL)
@@ -28,7 +31,7 @@ edit: packages
 	cargo run --release --package fulcrum-editor -- $(LEVEL)
 
 test: test-packages
-	cargo build --release --workspace --bins --examples
+	cargo build --release --workspace --lib --bins --examples
 	cargo test --release --workspace
 	$(PYTEST) tests/rigs --ignore-glob '*/test_pad*'
 	umockdev-wrapper $(PYTEST) tests/rigs/test_pad*.py
@@ -74,6 +77,21 @@ dist: packages
 
 dist-test: test-packages dist
 	$(PYTEST) tests/rigs/installing.py
+
+dist-windows:
+	@.ci/install $(WINDOWS_PACKAGES)
+	.ci/build-windows "$(CACHE)"
+	rm -rf $(WINDOWS_DIST) $(WINDOWS_DIST).zip && mkdir -p $(WINDOWS_DIST)
+	cp -r $(CARGO_TARGET_DIR)/$(WINDOWS)/release/fulcrum.exe README.md LICENSE docs tests/playtests $(WINDOWS_DIST)
+	x86_64-w64-mingw32-strip $(WINDOWS_DIST)/fulcrum.exe
+	cd $(dir $(WINDOWS_DIST)) && zip -qr fulcrum-windows.zip fulcrum-windows
+	@echo Wrote $(WINDOWS_DIST).zip
+
+test-windows: test-packages dist-windows
+	@.ci/install wine wine64 unzip
+	rm -rf $(WINDOWS_DIST) && unzip -q $(WINDOWS_DIST).zip -d $(dir $(WINDOWS_DIST))
+	FULCRUM_WINE="$$(realpath $(WINDOWS_DIST))" $(PYTEST) tests/rigs/windows.py tests/rigs/test_runtime_*.py \
+		tests/rigs/test_mouse.py::test_it_walks_to_the_lever_and_opens_the_door
 
 packages:
 	@.ci/install $(PLAY_PACKAGES)

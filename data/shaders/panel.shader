@@ -1,4 +1,4 @@
-// A menu in the world. It is unlit, and nothing hides it.
+// A menu in the world. It is unlit, and nearer things hide it. Its depth is written for the headset's reprojection.
 (
     name: "Panel",
     resources: [
@@ -12,9 +12,9 @@
             draw_parameters: DrawParameters(
                 cull_face: None,
                 color_write: ColorMask(red: true, green: true, blue: true, alpha: false),
-                depth_write: false,
+                depth_write: true,
                 stencil_test: None,
-                depth_test: None,
+                depth_test: Some(Less),
                 blend: Some(BlendParameters(
                     func: BlendFunc(sfactor: SrcAlpha, dfactor: OneMinusSrcAlpha, alpha_sfactor: One, alpha_dfactor: One),
                     equation: BlendEquation(rgb: Add, alpha: Add)
@@ -38,6 +38,7 @@
 
                 void main() {
                     vec4 colour = texture(picture, place);
+                    if (colour.a < 0.02) discard;
                     FragColor = vec4(pow(colour.rgb, vec3(2.2)), min(1.0, colour.a * 1.2));
                 }
             "#,

@@ -35,7 +35,11 @@ enum Command {
         folder: PathBuf,
     },
     /// Report on the graphics driver, gamepads, OpenXR and the settings file
-    Doctor,
+    Doctor {
+        /// Then show each control as it moves, and send a pulse at each press
+        #[arg(long)]
+        live: bool,
+    },
 }
 
 /// A misspelt command would be taken for a level, so clap cannot suggest the right one.
@@ -54,6 +58,8 @@ pub fn main() -> ExitCode {
 /// As [`main`], with plugins of a game's own. `add_own` is called after [`add_plugins`](crate::add_plugins),
 /// for play, for playtests and for checks.
 pub fn main_with(add_own: fn(&mut Executor, &Input)) -> ExitCode {
+    #[cfg(windows)]
+    crate::console::attach();
     let word = std::env::args_os().nth(1).unwrap_or_default();
     if let Some(command) = word.to_str().and_then(meant_command) {
         eprintln!("fulcrum: there is no command '{}'. The nearest is '{command}'.", word.display());
@@ -74,9 +80,11 @@ pub fn main_with(add_own: fn(&mut Executor, &Input)) -> ExitCode {
             }
         },
         Some(Command::Check { levels }) => crate::check::run(&levels, add_own),
-        Some(Command::Doctor) => crate::doctor::run(),
+        Some(Command::Doctor { live }) => crate::doctor::run(live, flush_log),
         None => crate::play::run(cli.play, add_own, flush_log).unwrap_or_else(|cause| {
             eprintln!("fulcrum: {cause}");
+            #[cfg(windows)]
+            crate::console::alert(&cause.to_string());
             ExitCode::FAILURE
         }),
     }

@@ -1,18 +1,40 @@
 //! The `doctor` command: what this machine has, with advice where something is wrong.
 
+mod live;
+
 use crate::{store, window};
 use fulcrum_input::{PadReport, Settings};
 use fulcrum_protocol::prelude::*;
 use fulcrum_xr::Runtime;
 use fyrox::{engine::GraphicsContext, window::WindowAttributes};
-use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
-    process::ExitCode,
-    sync::mpsc::{Sender, channel},
-};
+use std::{env::consts, process::ExitCode};
 
-pub(crate) fn run() -> ExitCode {
-    println!("Graphics: {}", graphics().unwrap_or_else(|problem| problem));
+pub(crate) fn run(is_live: bool, flush_log: impl Fn() + 'static) -> ExitCode {
+    println!("Fulcrum: {}, for {} on {}", env!("CARGO_PKG_VERSION"), consts::OS, consts::ARCH);
+    report_pads();
+    let runtime = Runtime::connect().and_then(|runtime| {
+        println!("OpenXR: {}", runtime.describe()?);
+        runtime.details()?.iter().for_each(|(label, text)| println!("  {label}: {text}"));
+        Ok(runtime)
+    });
+    let mut runtime = runtime.map_err(|cause| println!("OpenXR: {cause}")).ok();
+    report_settings();
+    flush_log();
+    let attributes = WindowAttributes::default().with_visible(is_live);
+    let shown = window::with_attributes(attributes, runtime.is_some()).and_then(|mut executor| {
+        crate::assets().install(&mut executor);
+        executor.add_plugin(DriverPlugin { is_live });
+        let failure = is_live.then(|| live::install(&mut executor, runtime.take(), flush_log));
+        window::run(executor)?;
+        failure.iter().filter_map(|it| it.get()).for_each(|cause| println!("OpenXR: {cause}"));
+        Ok(())
+    });
+    shown.unwrap_or_else(|problem| println!("Graphics: {problem}"));
+    window::limit_exit();
+    ExitCode::SUCCESS
+}
+
+fn report_pads() {
     match fulcrum_input::list_pads() {
         Ok(pads) if pads.is_empty() => println!(
             "Gamepad: none. Pair one in the system's Bluetooth settings, and press a button to wake it."
@@ -22,12 +44,9 @@ pub(crate) fn run() -> ExitCode {
             println!("Gamepad: they cannot be listed ({cause}). Check that udev is running.")
         }
     }
-    println!(
-        "OpenXR: {}",
-        Runtime::connect()
-            .and_then(|runtime| runtime.describe())
-            .unwrap_or_else(|cause| cause.to_string())
-    );
+}
+
+fn report_settings() {
     if let Some(path) = store::folder().map(|folder| folder.join("settings.toml")) {
         match Settings::load(&path) {
             Ok(_) if path.exists() => println!("Settings: {}", path.display()),
@@ -37,7 +56,6 @@ pub(crate) fn run() -> ExitCode {
             }
         }
     }
-    ExitCode::SUCCESS
 }
 
 fn describe(pad: &PadReport) -> String {
@@ -49,33 +67,11 @@ fn describe(pad: &PadReport) -> String {
     format!("{}, {mapping}, {rumble}{battery}", pad.name)
 }
 
-fn graphics() -> Result<String, String> {
-    let mut executor =
-        window::with_attributes(WindowAttributes::default().with_visible(false), false)?;
-    crate::assets().install(&mut executor);
-    let (report, driver) = channel();
-    executor.add_plugin(DriverPlugin { report });
-    // The executor panics if it cannot make a context.
-    let _ = catch_unwind(AssertUnwindSafe(|| executor.run()));
-    let driver = driver
-        .try_recv()
-        .map_err(|_| "OpenGL 3.3 is not available. Install your graphics card's driver.")?;
-    let is_software =
-        ["llvmpipe", "softpipe", "GDI Generic"].iter().any(|name| driver.contains(name));
-    Ok(if is_software {
-        format!(
-            "{driver}. It draws without a graphics card, so it is slow: install your card's driver."
-        )
-    } else {
-        driver
-    })
-}
-
+/// Prints the graphics driver, which is known only once there is a window.
 #[derive(Debug, Visit, Reflect)]
-#[reflect(non_cloneable, hide_all)]
+#[reflect(non_cloneable)]
 struct DriverPlugin {
-    #[visit(skip)]
-    report: Sender<String>,
+    is_live: bool,
 }
 
 impl Plugin for DriverPlugin {
@@ -83,9 +79,15 @@ impl Plugin for DriverPlugin {
         if let GraphicsContext::Initialized(graphics) = context.graphics_context
             && let Some(driver) = fulcrum_xr::gl_driver(graphics.renderer.graphics_server())
         {
-            let _ = self.report.send(driver);
+            let is_software =
+                ["llvmpipe", "softpipe", "GDI Generic"].iter().any(|name| driver.contains(name));
+            let advice =
+                ". It draws without a graphics card, so it is slow: install your card's driver.";
+            println!("Graphics: {driver}{}", if is_software { advice } else { "" });
         }
-        context.loop_controller.exit();
+        if !self.is_live {
+            context.loop_controller.exit();
+        }
         Ok(())
     }
 }

@@ -6,22 +6,27 @@ use crate::{
     saves::Saves,
     signals::Signals,
     stage::{Outset, Stage},
-    store::{LevelProgress, Store},
+    store::{LevelProgress, Progress, Store},
+    writer::Writer,
 };
 use fulcrum_input::{Action, Input};
 use fulcrum_mission::{Resume, Standing};
 use fulcrum_player::Player;
 use fulcrum_protocol::{Snapshot, prelude::*};
+use fulcrum_xr::Connection;
 use fyrox::{core::log::Log, event::Event};
 use std::fmt;
 
 /// Seconds of play between looks at how the mission stands.
 const GLANCE: f64 = 0.1;
+const JOINING: &str = "Looking for a headset…";
 const SAVING: &str = "Saving…";
 
 pub(crate) struct Game {
     input: Input,
-    store: Store,
+    headset: Connection,
+    progress: Progress,
+    writer: Writer,
     saves: Saves,
     levels: Vec<Level>,
     stage: Stage,
@@ -41,6 +46,7 @@ pub(crate) struct Game {
 impl Game {
     pub fn new(
         input: Input,
+        headset: Connection,
         store: Store,
         levels: Vec<Level>,
         stage: Stage,
@@ -52,7 +58,9 @@ impl Game {
         Self {
             input,
             saves: Saves::new(store.folder()),
-            store,
+            headset,
+            progress: store.progress.clone(),
+            writer: Writer::new(store),
             levels,
             stage,
             menu,
@@ -70,7 +78,7 @@ impl Game {
     /// For a level that is played with no title menu before it.
     pub fn offer_to_continue(&mut self) {
         let index = self.levels.iter().position(|level| {
-            Some(level) == self.stage.level.as_ref() && self.store.progress.is_under_way(&level.key)
+            Some(level) == self.stage.level.as_ref() && self.progress.is_under_way(&level.key)
         });
         if let Some(index) = index {
             self.menu = Menu::at(Screen::UnderWay(index));
@@ -87,12 +95,15 @@ impl Game {
             Some(Ok(seconds)) => {
                 (self.seconds, self.glanced_at) = (seconds.into(), 0.0);
                 (self.standing, self.is_saving) = Default::default();
+                // The player does so too, but its first step may come after the first frame.
+                self.input.lock().centre_afresh();
                 self.menu = if self.stage.level.is_some() { Menu::default() } else { self.home() };
             }
             Some(Err(cause)) => self.menu = self.home().with_notice(cause),
             None => {}
         }
         self.report_on_saving(false);
+        self.report_on_headset();
         let input = self.input.clone();
         let mut devices = input.lock();
         let is_asked = devices.take_press(Action::Menu) | std::mem::take(&mut self.is_menu_asked);
@@ -109,26 +120,47 @@ impl Game {
                 let situation = Situation {
                     levels: &self.levels,
                     level: self.stage.level.as_ref(),
-                    progress: &self.store.progress,
+                    progress: &self.progress,
                     saves: &self.saves,
                     standing: &self.standing,
                     shows_signals: self.signals.is_shown,
+                    has_headset: self.headset.is_joined(),
                     loaded: 0.0,
                 };
                 if let Some(order) = self.menu.take(step, &situation, &mut devices) {
                     self.obey(order, context);
                 }
             }
-            if let Err(cause) = self.store.save_settings(&devices.settings) {
-                self.menu.notice = format!("The settings cannot be saved: {cause}");
-            }
+            self.writer.write(&devices.settings, &self.progress);
         }
         devices.set_in_menu(self.menu.is_open());
         self.stage.set_running(context.scenes, !self.is_paused());
         context.scenes[self.stage.scene].graph.sound_context.state().pause(self.is_paused());
     }
 
+    /// When VR ends, the game pauses, so that the player can come back to it as it stood.
+    fn report_on_headset(&mut self) {
+        if let Some(cause) = self.headset.take_failure() {
+            if !self.menu.is_open() {
+                self.menu = self.home();
+                self.steering.begin();
+            }
+            self.menu.notice = format!("No VR: {cause}");
+        } else if self.menu.notice == JOINING && self.headset.is_joined() {
+            self.menu.notice = "Connected. Put the headset on.".into();
+        }
+    }
+
+    fn finish(&mut self) {
+        self.writer.finish();
+        self.report_on_saving(true);
+    }
+
     fn report_on_saving(&mut self, waits: bool) {
+        while let Some(failure) = self.writer.take_failure() {
+            Log::warn(&failure);
+            self.menu.notice = failure;
+        }
         match self.saves.outcome(waits) {
             Some(Ok(())) if self.menu.notice == SAVING => self.menu.notice = "Saved.".into(),
             Some(Err(cause)) => {
@@ -182,6 +214,10 @@ impl Game {
                 (self.signals.is_shown, self.menu) = (is_shown, Menu::default());
                 return;
             }
+            Order::Headset => {
+                self.menu.notice = JOINING.into();
+                return self.headset.join();
+            }
             Order::Save => return self.save(context),
             Order::Load(level) => {
                 self.report_on_saving(true);
@@ -191,7 +227,7 @@ impl Game {
             Order::Title => (None, afresh),
             Order::Start(level) => (Some(level), afresh),
             Order::Continue(level) => {
-                let saved = self.store.progress.levels.get(&level.key).cloned().unwrap_or_default();
+                let saved = self.progress.levels.get(&level.key).cloned().unwrap_or_default();
                 (Some(level), Outset::Resume(saved.resume, saved.seconds))
             }
             Order::Checkpoint => (
@@ -229,9 +265,9 @@ impl Game {
         if self.standing == before || !self.is_saving {
             return;
         }
-        self.store.progress.last = Some(level.key.clone());
+        self.progress.last = Some(level.key.clone());
         let (saved, seconds) =
-            (self.store.progress.levels.entry(level.key).or_default(), self.seconds as u32);
+            (self.progress.levels.entry(level.key).or_default(), self.seconds as u32);
         if self.standing.ending.is_none() {
             (saved.resume, saved.seconds) = (self.standing.resume.clone(), seconds);
         } else if before.ending.is_none() {
@@ -240,15 +276,15 @@ impl Game {
             self.menu = Menu::at(Screen::Ending(seconds));
             self.steering.begin();
         }
-        if let Err(cause) = self.store.save_progress() {
-            Log::warn(format!("Progress cannot be saved: {cause}"));
-        }
+        self.writer.write(&self.input.lock().settings, &self.progress);
     }
 
     fn draw(&mut self, context: &mut PluginContext) -> GameResult {
         self.stage.set_running(context.scenes, true);
         if self.is_paused() {
-            Player::put_away_parts(&mut context.scenes[self.stage.scene].graph);
+            let devices = self.input.lock();
+            let graph = &mut context.scenes[self.stage.scene].graph;
+            Player::follow_while_paused(graph, &devices.centred_tracking());
         }
         context.scenes[self.stage.scene].drawing_context.clear_lines();
         self.signals.draw(self.stage.scene, &mut context.scenes[self.stage.scene]);
@@ -257,10 +293,11 @@ impl Game {
         let situation = Situation {
             levels: &self.levels,
             level: self.stage.level.as_ref(),
-            progress: &self.store.progress,
+            progress: &self.progress,
             saves: &self.saves,
             standing: &self.standing,
             shows_signals: self.signals.is_shown,
+            has_headset: self.headset.is_joined(),
             loaded,
         };
         let page = self.menu.page(&situation, &devices);
@@ -290,7 +327,12 @@ impl Plugin for GamePlugin {
     fn on_os_event(&mut self, event: &Event<()>, mut context: PluginContext) -> GameResult {
         match event {
             Event::AboutToWait => self.game.begin_frame(&mut context),
-            Event::LoopExiting => self.game.report_on_saving(true),
+            Event::LoopExiting => {
+                self.game.finish();
+                if self.game.headset.is_joined() {
+                    crate::window::limit_exit();
+                }
+            }
             Event::WindowEvent { event, .. } => self.game.surface.on_window_event(event),
             _ => {}
         }
@@ -299,7 +341,7 @@ impl Plugin for GamePlugin {
     }
 
     fn on_deinit(&mut self, _: PluginContext) -> GameResult {
-        self.game.report_on_saving(true);
+        self.game.finish();
         (self.flush_log)();
         Ok(())
     }

@@ -2,6 +2,8 @@
 
 mod check;
 mod cli;
+#[cfg(windows)]
+mod console;
 mod display;
 mod doctor;
 mod files;
@@ -16,6 +18,7 @@ mod stage;
 mod store;
 mod unpack;
 mod window;
+mod writer;
 
 pub use cli::{main, main_with};
 

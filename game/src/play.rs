@@ -42,6 +42,13 @@ fn exported_level() -> Option<PathBuf> {
     Some(folder.join(std::fs::read_to_string(folder.join("data/start_level.txt")).ok()?.trim()))
 }
 
+pub(crate) fn xr_plugin(runtime: Option<Runtime>, input: Input, clock: Clock) -> XrPlugin {
+    match runtime {
+        Some(runtime) => XrPlugin::new(runtime, input, clock),
+        None => XrPlugin::waiting(input, clock),
+    }
+}
+
 pub(crate) fn run(
     mut play: Play,
     add_own: crate::AddOwn,
@@ -88,22 +95,17 @@ pub(crate) fn run(
     }
     let shows_menu = play.trace.extract_if(.., |probe| probe == "menu").count() > 0;
     let stage = Stage::new(&mut executor.scenes, scene, first, play.record)?;
-    let mut game = Game::new(input.clone(), store, levels, stage, shows_menu);
+    let xr = xr_plugin(runtime, input.clone(), clock);
+    let mut game = Game::new(input.clone(), xr.connection(), store, levels, stage, shows_menu);
     game.signals.is_shown = play.signals;
     if !is_from_editor {
         game.offer_to_continue();
     }
     executor.add_plugin(GamePlugin { game, flush_log: Box::new(flush_log) });
-    executor.add_plugin(DisplayPlugin::new(input.clone()));
+    executor.add_plugin(DisplayPlugin::new(input));
     executor.add_plugin(TracePlugin::new(play.trace));
-    let failure = runtime.map(|runtime| {
-        let plugin = XrPlugin::new(runtime, input, clock);
-        let failure = plugin.start_failure();
-        executor.add_plugin(plugin);
-        failure
-    });
-    executor.run();
-    failure
-        .and_then(|failure| failure.get().cloned())
-        .map_or(Ok(ExitCode::SUCCESS), |cause| Err(cause.into()))
+    let failure = xr.start_failure();
+    executor.add_plugin(xr);
+    window::run(executor)?;
+    failure.get().cloned().map_or(Ok(ExitCode::SUCCESS), |cause| Err(cause.into()))
 }

@@ -150,8 +150,8 @@ impl Store {
                 *theirs = LevelProgress { best_seconds, ..ours.clone() };
             }
         }
-        self.progress = Progress { version: VERSION, last: self.progress.last.clone(), ..merged };
-        replace(&path, &toml::to_string(&self.progress)?)?;
+        let merged = Progress { version: VERSION, last: self.progress.last.clone(), ..merged };
+        replace(&path, &toml::to_string(&merged)?)?;
         self.saved_progress = self.progress.clone();
         Ok(())
     }
@@ -198,7 +198,7 @@ mod tests {
                 b"version = 7"
             );
         }
-        assert_eq!(open(folder.path()).0.progress, store.progress);
+        assert_eq!(open(folder.path()).0.progress, Progress { version: 1, ..store.progress });
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Opens the game's window.
+//! Opens the game's window, and runs its loop.
 
 use fyrox::{
     dpi::LogicalSize,
@@ -6,7 +6,12 @@ use fyrox::{
     event_loop::EventLoop,
     window::WindowAttributes,
 };
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    time::Duration,
+};
 
+const NO_OPENGL: &str = "OpenGL 3.3 is not available. Install your graphics card's driver.";
 pub(crate) const DESKTOP: [u32; 2] = [1280, 720];
 pub(crate) const MIRROR: [u32; 2] = [640, 480];
 
@@ -34,4 +39,31 @@ pub(crate) fn with_attributes(window: WindowAttributes, is_vr: bool) -> Result<E
         named_objects: false,
     };
     Ok(Executor::from_params(Some(event_loop), params))
+}
+
+/// Runs the executor, which panics if it cannot make a GL context.
+pub(crate) fn run(executor: Executor) -> Result<(), String> {
+    catch_unwind(AssertUnwindSafe(|| executor.run())).map_err(|panic| {
+        let text = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        match text.unwrap_or_default() {
+            text if text.contains("graphics context") => NO_OPENGL.into(),
+            text => format!(
+                "a fault in the game ({text}). Please report it, with what `fulcrum doctor` prints."
+            ),
+        }
+    })
+}
+
+/// Ends the process if it is still there in a few seconds. An OpenXR runtime can hang as it is
+/// closed, or in its own handlers at exit.
+#[allow(unsafe_code)]
+pub(crate) fn limit_exit() {
+    std::thread::spawn(|| {
+        std::thread::sleep(Duration::from_secs(5));
+        // SAFETY: it takes no pointer, and runs no handler.
+        unsafe { libc::_exit(0) }
+    });
 }

@@ -4,7 +4,9 @@ import os
 import subprocess
 
 import pytest
-from desktop import BINARIES, Display, Program, traced, unpainted, wait_for
+import wine
+from desktop import Display, Program, traced, unpainted, wait_for
+from scripted import Scripted
 
 WORKSHOP_PROBES = (
     "Player.position",
@@ -40,7 +42,11 @@ def display():
         display = Display(":" + number.readline().strip())
     manager = subprocess.Popen(["openbox"], env={**display.environment, "LD_PRELOAD": ""}, stderr=subprocess.DEVNULL)
     wait_for(lambda: display.xdotool("get_num_desktops"), "the window manager")
+    if wine.IS_ON:
+        wine.start(display)
     yield display
+    if wine.IS_ON:
+        wine.stop()
     for process in (manager, server):
         process.terminate()
         process.wait()
@@ -50,6 +56,8 @@ def display():
 def launch(display, tmp_path):
     """Starts a program with a config folder of its own, and stops it after the test."""
     programs = []
+    if wine.IS_ON:
+        wine.forget_settings()
 
     def launch(*command, folder=tmp_path, **variables):
         environment = {**display.environment, **unpainted(), "XDG_CONFIG_HOME": str(tmp_path), **variables}
@@ -88,10 +96,18 @@ def play(display, launch, tmp_path):
         if settings is not None:
             (tmp_path / "fulcrum").mkdir()
             (tmp_path / "fulcrum/settings.toml").write_text(settings)
-        game = launch(BINARIES / "fulcrum", *arguments, *traced("menu", *WORKSHOP_PROBES), **variables)
+        game = launch(*wine.command(), *arguments, *traced("menu", *WORKSHOP_PROBES), **variables)
         game.window = display.window("^Fulcrum$")
         display.xdotool("windowsize", game.window, 640, 400, "windowactivate", "--sync", game.window)
         game.settle()
         return game
 
     return play
+
+
+@pytest.fixture
+def scripted(display, launch, tmp_path):
+    """The scripted OpenXR runtime, which must have seen nothing forbidden by the end of the test."""
+    runtime = Scripted(display, launch, tmp_path)
+    yield runtime
+    assert runtime.reports("violation") == []

@@ -63,7 +63,7 @@ class Program:
     """A running program. Each line of JSON that it prints is a frame, and the rest is its log."""
 
     def __init__(self, command, environment, folder=None):
-        self.frames, self.log, self.pages = [], [], [None]
+        self.frames, self.log, self.pages, self.reports = [], [], [None], []
         self.process = subprocess.Popen(
             list(map(str, command)),
             env=environment,
@@ -81,6 +81,8 @@ class Program:
                 self.frames.append(json.loads(line))
             elif line.startswith("menu "):
                 self.pages.append(json.loads(line.removeprefix("menu ")))
+            elif line.startswith("xr "):
+                self.reports.append(json.loads(line.removeprefix("xr ")))
             else:
                 self.log.append(line.rstrip())
 
@@ -95,6 +97,16 @@ class Program:
             return condition()
 
         return wait_for(check, what, lambda: f"Last frame: {str(self.frames[-1:]):.1000}. Log: {self.log[-10:]}")
+
+    def says(self, *words):
+        """Waits for a line of the log that has all of them."""
+        return self.wait(lambda: next((line for line in self.log if all(it in line for it in words)), None), words)
+
+    def ending(self):
+        """Its status, once it has ended and all that it printed has been read."""
+        status = self.process.wait(PATIENCE)
+        self.reader.join()
+        return status
 
     def until(self, probe, holds):
         """Waits for a new frame in which `holds` is true of the probe, and returns its value."""

@@ -46,7 +46,7 @@ class Hand:
     rotation: tuple = UPRIGHT
 
     def pack(self):
-        numbers = struct.pack("<19f", *[0] * 11, self.trigger, self.squeeze, 0, *self.stick, 0, 0, 0)
+        numbers = struct.pack("<19f", *[0] * 11, self.trigger, self.squeeze, self.squeeze, *self.stick, 0, 0, 0)
         flags = [0, self.tracked, 0, 0, 0, 0, self.b, self.b, self.trigger > 0.9, self.trigger > 0, 0, any(self.stick)]
         return pose(self.position, self.rotation) + numbers + bytes(map(int, flags)) + bytes(4)
 

@@ -23,6 +23,8 @@ from pad_models import (
     Z,
 )
 
+EV_ABS = 3
+
 
 def hold_until(game, pad, axis, share, probe, holds):
     """A real stick trembles, so a game that opens the pad late still hears of it."""
@@ -153,6 +155,7 @@ def test_drift_and_a_touchpad_move_nothing_and_the_dpad_walks(play, connect):
 
 def test_a_remote_with_no_mapping_is_bound_by_its_codes(play, connect):
     pad, game = connect(REMOTE), play(settings="[bindings]\nfly = ['pad.292']")
+    pad.axis(Y, -0.3)
     hold_until(game, pad, Y, -1, "Player.position", lambda feet: feet[2] > 0.3)
     pad.tap(292)
     game.until("Player.flying", bool)
@@ -164,6 +167,53 @@ def test_with_rumble_off_nothing_is_sent_and_an_inverted_mapping_is_obeyed(play,
     game = play(settings="[pad]\nrumble = false", SDL_GAMECONTROLLERCONFIG=mapping)
     hold_until(game, remote, Y, 1, "Player.position", lambda feet: feet[2] > 0.3)
     assert xbox.rumble == []
+
+
+def test_a_trigger_that_is_let_go_slowly_is_not_pressed_again(play, connect):
+    pad, game = connect(XBOX), play(settings="[bindings]\nfly = ['pad.right_trigger']")
+    for share in (1, 0.63, 0.5, 0):
+        pad.axis(GAS, share)
+        game.settle(3)
+        assert game["Player.flying"]
+
+
+def test_a_pedal_at_rest_is_not_a_stick(play, connect):
+    pedals, game = connect(REMOTE), play()
+    for share in (-0.98, -1, -0.99):
+        pedals.axis(Y, share)
+        game.settle(2)
+    assert game["Player.velocity.length"] == 0
+
+
+def test_a_fault_in_gilrs_lets_go_of_the_pad_and_finds_it_again(play, connect):
+    pad, game = connect(XBOX), play()
+    hold_until(game, pad, X, 1, "Player.velocity.length", lambda speed: speed > 2)
+    pad.send(EV_ABS, RY, 1)  # an axis that it never said it had
+    game.says("The gamepad library has failed")
+    game.until("Player.velocity.length", lambda speed: speed == 0)
+    hold_until(game, pad, X, -1, "Player.velocity.length", lambda speed: speed > 2)
+
+
+def test_a_pad_works_in_a_headset_whose_window_lacks_the_focus(display, scripted, connect):
+    pad, game = connect(XBOX), scripted.play()
+    display.xdotool("windowminimize", "--sync", display.window("^Fulcrum$"))
+    scripted.frames(5)
+    hold_until(game, pad, Y, -1, "Player.position", lambda feet: feet[2] > 0.3)
+
+
+def test_the_live_doctor_shows_each_control_and_only_the_pad_in_use_is_sent_a_pulse(display, launch, connect):
+    idle, pad, doctor = connect(XBOX), connect(XBOX), launch(BINARIES / "fulcrum", "doctor", "--live")
+    display.xdotool("windowactivate", "--sync", display.window("^Fulcrum$"))
+    doctor.says("Headset: none")
+    doctor.wait(lambda: pad.axis(X, 0.49) or pad.axis(X, 0.5) or "Left pad stick x: 0.5" in doctor.log, "the stick")
+    assert pad.rumble == []
+    pad.key(EAST, True)
+    doctor.says("B: 1.0")
+    doctor.wait(lambda: len(pad.rumble) == 2, "a pulse and its end")
+    assert all(pad.rumble[0]) and pad.rumble[1] == (0, 0) and idle.rumble == []
+    display.screenshot("doctor-live", display.window("^Fulcrum$"))
+    display.xdotool("key", "Escape")
+    assert doctor.ending() == 0
 
 
 def test_the_doctor_names_the_driver_and_each_pads_mapping(launch, connect):

@@ -132,7 +132,7 @@ def press_pause(runtime, game):
 
 
 @pytest.mark.painted
-def test_the_hands_are_put_away_while_the_game_is_paused(runtime):
+def test_the_hands_follow_the_controllers_while_the_game_is_paused(runtime):
     game = play(runtime, "workshop", *traced("menu"))
     _, compositor = uncover_compositor(runtime)
 
@@ -152,6 +152,7 @@ def test_the_hands_are_put_away_while_the_game_is_paused(runtime):
     press_pause(runtime, game)
     game.shows("Paused")
     assert differing(bare, view_with_hands_at(0.5, "vr-paused")) < 50
+    assert differing(bare, view_with_hands_at(1.32, "vr-paused-hand")) > 500
     press_pause(runtime, game)
     game.shows(None)
     assert differing(bare, view_with_hands_at(1.32, "vr-hand-again")) > 500
@@ -286,14 +287,17 @@ def test_the_menus_hang_in_the_world_and_a_controller_works_them_from_launch_to_
 
 @pytest.mark.painted
 def test_when_the_runtime_dies_the_game_goes_on_in_the_window_and_says_why(runtime):
-    game = play(runtime, "workshop")
+    game = play(runtime, "workshop", *traced("menu"))
     window, _ = uncover_compositor(runtime)
     runtime.command("crash")
     game.wait(
         lambda: any("VR has ended" in line and "goes on in the window" in line for line in game.log), "the reason"
     )
+    assert "No VR" in game.shows("Paused")["note"]
     runtime.display.xdotool("windowfocus", window)
     game.settle()
+    runtime.display.xdotool("key", "Escape")
+    game.shows(None)
     runtime.display.xdotool("keydown", "w")
     game.until("Player.position", lambda feet: feet[2] > 0.5)
     runtime.display.xdotool("keyup", "w")

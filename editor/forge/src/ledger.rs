@@ -22,7 +22,12 @@ impl Ledger {
     }
 
     pub fn write(&mut self, path: &str, bytes: &[u8]) -> Result {
-        match fs::read(path) {
+        // A checkout on Windows may have changed the line endings of a text file. That is no edit.
+        let as_written = |old: Vec<u8>| match str::from_utf8(&old) {
+            Ok(text) if old != bytes => text.replace("\r\n", "\n").into_bytes(),
+            _ => old,
+        };
+        match fs::read(path).map(as_written) {
             Ok(old) if old == bytes => {}
             Ok(old) if self.0.get(path) != Some(&hash64(&old)) => {
                 eprintln!(

@@ -1,5 +1,6 @@
 //! The menus. A screen is a list of rows, and one list serves the mouse, a pad and a headset.
 
+mod clearing;
 mod options;
 mod panel;
 mod screens;
@@ -25,6 +26,8 @@ pub(crate) enum Order {
     Start(Level),
     Continue(Level),
     Checkpoint,
+    /// Looks for a headset, to go on in it.
+    Headset,
     Save,
     Load(Level),
     /// Shows or hides the live signals.

@@ -1,6 +1,9 @@
 //! A user interface that hangs in the world, for a headset.
 
-use super::view::{HEIGHT, View, WIDTH};
+use super::{
+    clearing,
+    view::{HEIGHT, View, WIDTH},
+};
 use fulcrum_bodies::pose;
 use fulcrum_protocol::{PlaySpace, prelude::*};
 use fyrox::{
@@ -21,7 +24,7 @@ use fyrox::{
     },
 };
 
-/// Metres from the eyes, and the metres that a unit of the layout covers there.
+/// Metres from the eyes where there is room, and the metres that a unit of the layout covers there.
 const DISTANCE: f32 = 1.6;
 const UNIT: f32 = 0.0018;
 /// Pixels in a unit.
@@ -37,8 +40,17 @@ pub(super) struct Panel {
     node: Option<(Handle<Scene>, Handle<Node>)>,
     /// In the play space. It is read from its -Z side.
     pub place: Option<Isometry3<f32>>,
+    /// Its share of the full distance, and so of the full size.
+    scale: f32,
+    /// Radians by which it had to be hung to one side.
+    aside: f32,
     /// The pointer's start and its end on the panel, in the play space.
     pub beam: Option<[Point3<f32>; 2]>,
+}
+
+fn play_space(graph: &Graph) -> Handle<Node> {
+    let space = graph.linear_iter().find_map(|node| node.try_get_script_component::<PlaySpace>());
+    space.map(|space| space.node).unwrap_or_default()
 }
 
 impl Panel {
@@ -50,23 +62,35 @@ impl Panel {
             picture,
             node: None,
             place: None,
+            scale: 1.0,
+            aside: 0.0,
             beam: None,
         }
     }
 
-    /// Hangs it upright before the eyes, unless it is within their sight already.
-    pub fn face(&mut self, head: &Isometry3<f32>) {
-        let is_lost = |place: &Isometry3<f32>| {
-            head.inv_mul(place).translation.vector.angle(&Vector3::z()) > 1.3
-        };
-        let (forward, eye) = (fulcrum_player::level_forward(head), head.translation.vector);
-        let ahead = || {
-            Isometry3::from_parts(
-                (eye + forward * DISTANCE).into(),
-                UnitQuaternion::face_towards(&forward, &Vector3::y()),
-            )
-        };
-        self.place = self.place.filter(|place| !is_lost(place)).or_else(|| Some(ahead()));
+    /// Hangs it upright before the eyes, clear of all else, unless it is within their sight already.
+    pub fn face(&mut self, head: &Isometry3<f32>, scene: Handle<Scene>, graph: &Graph) {
+        let bearing =
+            |place: &Isometry3<f32>| head.inv_mul(place).translation.vector.angle(&Vector3::z());
+        if self.place.as_ref().is_some_and(|place| bearing(place) < 1.3 + self.aside) {
+            return;
+        }
+        let forward =
+            UnitQuaternion::face_towards(&fulcrum_player::level_forward(head), &Vector3::y());
+        let (eye, space) = (Isometry3::from_parts(head.translation, forward), play_space(graph));
+        let own = [
+            space,
+            self.node
+                .filter(|(known, _)| *known == scene)
+                .map(|(_, node)| node)
+                .unwrap_or_default(),
+        ];
+        let near =
+            clearing::triangles_near(graph, &(pose(graph, space) * eye), DISTANCE * 1.3, own);
+        let (turn, distance) =
+            clearing::find(&near, SIZE / SCALE * UNIT / 2.0 / DISTANCE, DISTANCE);
+        self.place = Some(eye * turn * Isometry3::translation(0.0, 0.0, distance));
+        (self.scale, self.aside) = (distance / DISTANCE, turn.angle());
     }
 
     /// The pixel that `pointer` points at along its +Z.
@@ -75,7 +99,7 @@ impl Panel {
         let local = self.place?.inv_mul(pointer);
         let (from, along) = (local.translation.vector, local * Vector3::z());
         let metres = Some(-from.z / along.z).filter(|metres| along.z > 0.0 && *metres > 0.0)?;
-        let pixel = SIZE / 2.0 - (from + along * metres).xy() / UNIT * SCALE;
+        let pixel = SIZE / 2.0 - (from + along * metres).xy() / (UNIT * self.scale) * SCALE;
         let is_on = pixel > Vector2::zeros() && pixel < SIZE;
         self.beam =
             is_on.then(|| [0.0, metres].map(|metres| pointer * Point3::new(0.0, 0.0, metres)));
@@ -129,10 +153,9 @@ impl Panel {
         self.node = Some((scene, node));
         graph[node].set_visibility(self.place.is_some());
         if let Some(place) = self.place {
-            let space =
-                graph.linear_iter().find_map(|node| node.try_get_script_component::<PlaySpace>());
-            let space = pose(graph, space.map(|space| space.node).unwrap_or_default());
+            let space = pose(graph, play_space(graph));
             fulcrum_bodies::set_pose(graph, node, space * place);
+            graph[node].set_uniform_scale(self.scale);
             if let Some([begin, end]) =
                 self.beam.filter(|_| shows_beam).map(|ends| ends.map(|end| (space * end).coords))
             {

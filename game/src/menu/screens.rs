@@ -39,6 +39,7 @@ pub(crate) struct Situation<'a> {
     pub saves: &'a Saves,
     pub standing: &'a Standing,
     pub shows_signals: bool,
+    pub has_headset: bool,
     /// The share of a level that has loaded.
     pub loaded: f32,
 }
@@ -99,6 +100,7 @@ impl Screen {
         let order = |label, order| row(label, "", Effect::Order(order));
         let (settings, back) = (row("Settings", "", Open(Self::Settings)), row("Back", "", Back));
         let (to_title, quit) = (order("Leave the level", Order::Title), order("Quit", Order::Quit));
+        let join = (!situation.has_headset).then(|| order("Play in a headset", Order::Headset));
         let saved = |level: &Level| situation.progress.levels.get(&level.key);
         let again = situation.level.map(|level| order("Start again", Order::Start(level.clone())));
         let load = |level: &Level| {
@@ -117,7 +119,9 @@ impl Screen {
                 });
                 resume
                     .into_iter()
-                    .chain([row("Play", "", Open(Self::Levels)), settings, quit])
+                    .chain([row("Play", "", Open(Self::Levels)), settings])
+                    .chain(join)
+                    .chain([quit])
                     .collect()
             }
             Self::Levels => {
@@ -164,7 +168,7 @@ impl Screen {
                     .chain(situation.level.and_then(load))
                     .chain([order("Restart from the checkpoint", Order::Checkpoint)])
                     .chain(again)
-                    .chain(recentre)
+                    .chain(recentre.or(join))
                     .chain(signals)
                     .chain([settings, to_title, quit])
                     .collect()

@@ -139,7 +139,8 @@ impl Surface {
             if before.page.is_some() != self.shown.page.is_some() || !is_wanted || head.is_none() {
                 panel.place = None;
             }
-            head.filter(|_| is_wanted).inspect(|head| panel.face(head));
+            head.filter(|_| is_wanted)
+                .inspect(|head| panel.face(head, scene, &context.scenes[scene].graph));
             panel.pose(context, scene, self.is_by_controller && self.shown.dot.is_some());
         }
         Ok(())

@@ -1,12 +1,12 @@
 //! The raw state of every device, and the making of a frame from it.
 
+mod headset;
 mod menu;
 
 pub use menu::MenuInput;
 
 use crate::{
-    Action, Control, Device, Frame, PadFamily, Settings, Stick, Tracking,
-    tracking::{Toggle, centring},
+    Action, Control, Device, Frame, PadFamily, Settings, Stick, Tracking, tracking::Toggle,
 };
 use fulcrum_protocol::{Feedback, Squeeze};
 use nalgebra::{Isometry3, Vector2};
@@ -44,6 +44,9 @@ pub struct Devices {
     pub tracking: Tracking,
     /// The controllers' sticks: the one that walks, then the one that turns.
     pub controller_sticks: [Vector2<f32>; 2],
+    /// What prompts call the controllers' buttons, by the words that [`describe`](Self::describe)
+    /// takes in braces. `stick` is what a stick is called.
+    pub controller_names: &'static [(&'static str, &'static str)],
     /// Whether the pad in use has one stick only.
     pub pad_has_one_stick: bool,
     /// Whose names the buttons of the pad in use go by.
@@ -63,9 +66,7 @@ pub struct Devices {
     pad_sticks: [Vector2<f32>; 2],
     unfocused: bool,
     device: Device,
-    centring: Isometry3<f32>,
-    /// The seated height that the play space was last centred for.
-    centred_height: Option<f32>,
+    room: headset::Room,
     toggles: [Toggle; 2],
     last_tracking: Tracking,
     rumble: Option<Feedback>,
@@ -150,7 +151,38 @@ impl Devices {
 
     /// The head in the play space, if there is a headset.
     pub fn head(&self) -> Option<Isometry3<f32>> {
-        self.tracking.moved(&self.centring).head
+        self.centred_tracking().head
+    }
+
+    /// The head and the controllers in the play space.
+    pub fn centred_tracking(&self) -> Tracking {
+        self.tracking.moved(&self.centring())
+    }
+
+    /// Every control that is off its rest, by name, from -1 to 1. It is for checking a device.
+    #[doc(hidden)]
+    pub fn readings(&self) -> BTreeMap<String, f32> {
+        let held = self.controls.iter().filter(|(_, state)| state.is_closed());
+        let mut all: BTreeMap<_, _> =
+            held.map(|(&control, _)| (self.label(control), 1.0)).collect();
+        let direct = Action::iter().filter(|&action| self.direct[action as usize]);
+        all.extend(direct.map(|action| (format!("Controller's {action:?} button"), 1.0)));
+        for (index, side) in ["Left", "Right"].into_iter().enumerate() {
+            let (pad, hand) = (self.pad_sticks[index], self.controller_sticks[index]);
+            let controller = self.tracking.controllers[index].unwrap_or_default();
+            let values = [
+                ("pad stick x", pad.x),
+                ("pad stick y", pad.y),
+                ("hand's stick x", hand.x),
+                ("hand's stick y", hand.y),
+                ("hand's grip", controller.grip),
+                ("hand's trigger", controller.trigger),
+                ("hand is tracked", controller.pose.is_some().into()),
+            ];
+            all.extend(values.map(|(name, value)| (format!("{side} {name}"), value)));
+        }
+        all.retain(|_, value| *value != 0.0);
+        all
     }
 
     /// Releases every key and mouse button.
@@ -168,7 +200,7 @@ impl Devices {
 
     /// From the headset's own space to the play space.
     pub fn centring(&self) -> Isometry3<f32> {
-        self.centring
+        self.room.centring
     }
 
     /// Asks for a pulse: in the hand's controller if it has one, else in the pad if that is in use.
@@ -228,14 +260,12 @@ impl Devices {
                 .for_each(|(presses, _)| *presses = 0);
         } else {
             self.read_actions(&mut frame);
-            let dead_zone = self.settings.pad.dead_zone;
             let [walk, look] = [0, 1].map(|stick| {
                 let on_pad =
                     stick ^ usize::from(self.settings.pad.left_handed && !self.pad_has_one_stick);
-                without_dead_zone(self.pad_sticks[on_pad], dead_zone)
-                    + finite(
-                        self.controller_sticks[stick ^ usize::from(self.settings.vr.left_handed)],
-                    )
+                let in_hand = stick ^ usize::from(self.settings.vr.left_handed);
+                without_dead_zone(self.pad_sticks[on_pad], self.settings.pad.dead_zone)
+                    + without_dead_zone(self.controller_sticks[in_hand], self.settings.vr.dead_zone)
             });
             let keys = Vector2::new(
                 frame.axis(Action::Left, Action::Right),
@@ -265,14 +295,8 @@ impl Devices {
     }
 
     fn read_tracking(&mut self, frame: &mut Frame) {
-        let height = self.settings.vr.seated.then_some(self.settings.vr.seated_height);
-        if let Some(head) = self.tracking.moved(&Isometry3::identity()).head
-            && (frame.was_pressed(Action::Recentre) || height != self.centred_height)
-        {
-            (self.centring, self.centred_height, frame.recentred) =
-                (centring(&head, height), height, true);
-        }
-        frame.tracking = self.tracking.moved(&self.centring);
+        frame.recentred = self.take_recentring(frame.was_pressed(Action::Recentre));
+        frame.tracking = self.centred_tracking();
         // A head that is lost for a moment stays where it was.
         frame.tracking.head = frame
             .tracking
@@ -291,10 +315,6 @@ impl Devices {
         }
         self.last_tracking = frame.tracking;
     }
-}
-
-fn finite(stick: Vector2<f32>) -> Vector2<f32> {
-    if stick.norm().is_finite() { stick } else { Vector2::zeros() }
 }
 
 /// A radial dead zone. The lost travel is made up by twice its radius, so that there is no jump at

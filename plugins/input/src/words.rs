@@ -61,6 +61,13 @@ impl Devices {
 
     fn word_for(&self, word: &str) -> Option<String> {
         let device = self.device();
+        let own = |word: &str| {
+            let named = self.controller_names.iter().find(|(known, _)| *known == word);
+            named.filter(|_| device == Device::Controllers).map(|(_, name)| *name)
+        };
+        if let Some(name) = own(word) {
+            return Some(name.into());
+        }
         let name = |action| match (device, action) {
             (Device::Controllers, Action::Grab) => "the grip".into(),
             (Device::Controllers, Action::Use) => "the trigger".into(),
@@ -75,8 +82,8 @@ impl Devices {
         };
         let stick = |is_left: bool| match is_left != is_swapped {
             _ if device == Device::Pad && self.pad_has_one_stick => "the stick".to_owned(),
-            true => "the left stick".into(),
-            false => "the right stick".into(),
+            true => format!("the left {}", own("stick").unwrap_or("stick")),
+            false => format!("the right {}", own("stick").unwrap_or("stick")),
         };
         Some(match (word, device) {
             ("walk", Device::Mouse) => {

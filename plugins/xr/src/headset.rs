@@ -1,27 +1,19 @@
 //! The session's life cycle, and its frames.
 
 use crate::{
-    Runtime, XrError,
-    controllers::{Controllers, valid_pose},
-    eyes::Eyes,
-    runtime::STEREO,
-    system,
+    Runtime, XrError, actions::Actions, controllers::Controllers, eyes::Eyes, gl, room::Room,
+    runtime::STEREO, system,
 };
-use fulcrum_input::{Action, EYE_HEIGHT, Input};
-use fyrox::{core::log::Log, plugin::PluginContext, renderer::SceneRenderPassContext};
-use openxr as xr;
+use fulcrum_input::Input;
+use fyrox::{
+    core::log::Log, engine::InitializedGraphicsContext, graphics::server::GraphicsServer,
+    plugin::PluginContext, renderer::SceneRenderPassContext,
+};
+use openxr::{self as xr, SessionState as State, sys::Result as Code};
+use std::time::{Duration, Instant};
 
-/// Why a session is over.
-pub(crate) enum Ending {
-    Quit,
-    Failed(XrError),
-}
-
-impl From<xr::sys::Result> for Ending {
-    fn from(code: xr::sys::Result) -> Self {
-        Self::Failed(code.into())
-    }
-}
+/// How long every frame may have a failed call in it, before the runtime is given up.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 /// A frame that has been begun, and must be ended.
 #[derive(Clone, Copy)]
@@ -32,97 +24,118 @@ struct Frame {
 
 pub(crate) struct Headset {
     pub eyes: Eyes,
+    pub controllers: Controllers,
+    /// Why the session is over.
+    pub ending: Option<XrError>,
+    pub has_gained_focus: bool,
     input: Input,
-    controllers: Controllers,
-    /// Its origin is on the floor.
-    room: xr::Space,
-    room_type: xr::ReferenceSpaceType,
-    head: xr::Space,
+    room: Room,
     waiter: xr::FrameWaiter,
     stream: xr::FrameStream<xr::OpenGL>,
     session: xr::Session<xr::OpenGL>,
+    state: State,
     is_running: bool,
+    /// A frame that has been waited for, and could not be begun. Another wait would never return.
+    awaited: Option<xr::FrameState>,
     frame: Option<Frame>,
     last_time: Option<xr::Time>,
-    /// When the runtime's own recentre takes effect.
-    recentre_at: Option<xr::Time>,
+    frame_has_failed: bool,
+    failing_since: Option<Instant>,
 }
 
 impl Headset {
-    pub fn new(runtime: &Runtime, input: Input) -> Result<Self, XrError> {
-        let (session, waiter, stream) = system::create_session(runtime)?;
-        let has_floor =
-            session.enumerate_reference_spaces()?.contains(&xr::ReferenceSpaceType::STAGE);
-        // A runtime that knows no floor has its origin where the head started.
-        let (room_type, floor) = if has_floor {
-            (xr::ReferenceSpaceType::STAGE, 0.0)
-        } else {
-            (xr::ReferenceSpaceType::LOCAL, -EYE_HEIGHT)
-        };
-        let origin = xr::Posef {
-            position: xr::Vector3f { x: 0.0, y: floor, z: 0.0 },
-            ..xr::Posef::IDENTITY
-        };
+    pub fn new(
+        runtime: &Runtime,
+        input: Input,
+        graphics: &InitializedGraphicsContext,
+    ) -> Result<Self, XrError> {
+        let server = graphics.renderer.graphics_server();
+        let (session, waiter, stream) = system::create_session(runtime, server)?;
         let render_scale = input.lock().settings.vr.render_scale;
         Ok(Self {
-            eyes: Eyes::new(runtime, &session, render_scale)?,
+            eyes: Eyes::new(runtime, &session, server, render_scale)?,
+            controllers: Controllers::new(
+                Actions::new(&runtime.instance, &runtime.offered)?,
+                &session,
+            )?,
+            ending: None,
+            has_gained_focus: false,
             input,
-            controllers: Controllers::new(&session)?,
-            room: session.create_reference_space(room_type, origin)?,
-            room_type,
-            head: session
-                .create_reference_space(xr::ReferenceSpaceType::VIEW, xr::Posef::IDENTITY)?,
+            room: Room::new(&session)?,
             waiter,
             stream,
             session,
+            state: State::IDLE,
             is_running: false,
+            awaited: None,
             frame: None,
             last_time: None,
-            recentre_at: None,
+            frame_has_failed: false,
+            failing_since: None,
         })
     }
 
+    /// Some errors pass, so one costs only its frame. A lost session, or a long run of them, is the end.
+    fn survive<T>(&mut self, result: xr::Result<T>) -> Option<T> {
+        let Err(code) = result else { return result.ok() };
+        self.frame_has_failed = true;
+        if matches!(code, Code::ERROR_SESSION_LOST | Code::ERROR_INSTANCE_LOST) {
+            self.ending.get_or_insert(XrError::Lost);
+        } else if self.failing_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
+            self.ending.get_or_insert(code.into());
+        }
+        None
+    }
+
     /// Waits until the runtime wants a frame, and reads the devices for the time that it will be
-    /// shown. Returns the seconds since the last one, or None while the session is idle.
-    pub fn begin_frame(&mut self) -> Result<Option<f32>, Ending> {
+    /// shown. Returns the seconds since the last one, or None if there is no frame.
+    pub fn begin_frame(&mut self, server: &dyn GraphicsServer) -> Option<f32> {
+        if !std::mem::take(&mut self.frame_has_failed) {
+            self.failing_since = None;
+        }
         // The engine drew nothing, as when a level is loading.
-        if let Some(frame) = self.frame.take() {
-            self.stream.end(frame.time, xr::EnvironmentBlendMode::OPAQUE, &[])?;
+        self.end_frame(server, false);
+        let handled = self.handle_events().and_then(|()| self.follow_state());
+        self.survive(handled);
+        if !self.is_running || self.ending.is_some() {
+            (self.awaited, self.last_time) = (None, None);
+            return None;
         }
-        self.handle_events()?;
-        if !self.is_running {
-            self.last_time = None;
-            return Ok(None);
-        }
-        let state = self.waiter.wait()?;
-        self.stream.begin()?;
+        let state = self.wait_and_begin();
+        let state = self.survive(state)?;
         let time = state.predicted_display_time;
         self.frame = Some(Frame { time, is_wanted: state.should_render });
 
-        let mut devices = self.input.lock();
-        devices.tracking.head =
-            valid_pose(self.head.locate(&self.room, time)?).or(devices.tracking.head);
-        self.controllers.exchange(&self.session, &self.room, time, &mut devices)?;
-        if self.recentre_at.take_if(|at| at.as_nanos() <= time.as_nanos()).is_some() {
-            devices.press(Action::Recentre);
+        let input = self.input.clone();
+        let mut devices = input.lock();
+        let read = self.room.track_head(time, &mut devices).and_then(|()| {
+            self.controllers.exchange(&self.session, self.room.space(), time, &mut devices)
+        });
+        if self.survive(read).is_none() {
+            // What is held stays held, but nobody walks on by a stick that cannot be read.
+            devices.controller_sticks = Default::default();
         }
         let elapsed =
             self.last_time.replace(time).map_or(state.predicted_display_period, |last| time - last);
-        Ok(Some(elapsed.as_nanos() as f32 * 1e-9))
+        Some(elapsed.as_nanos() as f32 * 1e-9)
     }
 
-    fn handle_events(&mut self) -> Result<(), Ending> {
+    fn wait_and_begin(&mut self) -> xr::Result<xr::FrameState> {
+        let state = self.awaited.map_or_else(|| self.waiter.wait(), Ok)?;
+        self.awaited = Some(state);
+        self.stream.begin()?;
+        self.awaited = None;
+        Ok(state)
+    }
+
+    fn handle_events(&mut self) -> xr::Result<()> {
         let (mut buffer, instance) = (xr::EventDataBuffer::new(), self.session.instance().clone());
         while let Some(event) = instance.poll_event(&mut buffer)? {
             match event {
                 xr::Event::SessionStateChanged(change) => self.enter(change.state())?,
-                xr::Event::InstanceLossPending(_) => return Err(Ending::Quit),
-                // The system's recentre moves the seated space, and leaves the room where it is.
-                xr::Event::ReferenceSpaceChangePending(change)
-                    if [self.room_type, xr::ReferenceSpaceType::LOCAL]
-                        .contains(&change.reference_space_type()) =>
-                {
-                    self.recentre_at = Some(change.change_time());
+                xr::Event::InstanceLossPending(_) => self.ending = Some(XrError::Lost),
+                xr::Event::ReferenceSpaceChangePending(change) => {
+                    self.room.expect_change(change.reference_space_type(), change.change_time());
                 }
                 _ => {}
             }
@@ -130,46 +143,65 @@ impl Headset {
         Ok(())
     }
 
-    fn enter(&mut self, state: xr::SessionState) -> Result<(), Ending> {
+    fn enter(&mut self, state: State) -> xr::Result<()> {
         Log::info(format!("The OpenXR session is {state:?}."));
+        self.state = state;
+        self.has_gained_focus |= state == State::FOCUSED;
         match state {
-            xr::SessionState::READY => {
-                self.is_running = self.session.begin(STEREO).map(|_| true)?
-            }
-            xr::SessionState::STOPPING => self.is_running = self.session.end().map(|_| false)?,
-            xr::SessionState::EXITING | xr::SessionState::LOSS_PENDING => return Err(Ending::Quit),
+            State::EXITING => self.ending = Some(XrError::Closed),
+            State::LOSS_PENDING => self.ending = Some(XrError::Lost),
             _ => {}
         }
         // Until the headset has been worn, the window plays as usual.
         let mut devices = self.input.lock();
-        if self.is_running || devices.tracking.head.is_some() {
-            devices.set_focus(state == xr::SessionState::FOCUSED);
+        if self.is_running || state == State::READY || devices.tracking.head.is_some() {
+            devices.set_focus(state == State::FOCUSED);
+        }
+        drop(devices);
+        self.follow_state()
+    }
+
+    /// Begins or ends the session, if its state asks for that. A try that fails is made again.
+    fn follow_state(&mut self) -> xr::Result<()> {
+        match (self.state, self.is_running) {
+            (State::READY, false) => self.is_running = self.session.begin(STEREO).map(|_| true)?,
+            (State::STOPPING, true) => self.is_running = self.session.end().map(|_| false)?,
+            _ => {}
         }
         Ok(())
     }
 
     /// Locates the eyes once more, now that the simulation is done, and points the cameras.
-    pub fn before_rendering(&mut self, context: &mut PluginContext) -> Result<(), Ending> {
-        let mut views = None;
-        if let Some(frame) = self.frame.filter(|frame| frame.is_wanted) {
-            let (flags, located) = self.session.locate_views(STEREO, frame.time, &self.room)?;
-            views = <[xr::View; 2]>::try_from(located)
-                .ok()
-                .filter(|_| flags.contains(xr::ViewStateFlags::ORIENTATION_VALID));
-        }
+    pub fn before_rendering(&mut self, context: &mut PluginContext) {
+        let wanted = self.frame.filter(|frame| frame.is_wanted && self.ending.is_none());
+        let views = wanted.and_then(|frame| {
+            let located = self.room.locate_eyes(&self.session, frame.time);
+            self.survive(located).flatten()
+        });
         let centring = self.input.lock().centring();
-        Ok(self.eyes.aim(&self.session, views, &centring, context)?)
+        self.eyes.aim(views, &centring, context);
     }
 
     /// Takes the picture that a camera has just drawn, and ends the frame after the second eye's.
-    pub fn after_camera(&mut self, pass: &mut SceneRenderPassContext) -> Result<(), Ending> {
-        if self.eyes.copy(pass)?
-            && let Some(frame) = self.frame.take()
-        {
-            let views = self.eyes.layer_views();
-            let layer = xr::CompositionLayerProjection::new().space(&self.room).views(&views);
-            self.stream.end(frame.time, xr::EnvironmentBlendMode::OPAQUE, &[&layer])?;
+    pub fn after_camera(&mut self, pass: &mut SceneRenderPassContext) {
+        let copied = self.eyes.copy(pass);
+        if self.survive(copied) == Some(true) {
+            self.end_frame(pass.server, true);
         }
-        Ok(())
+    }
+
+    fn end_frame(&mut self, server: &dyn GraphicsServer, has_picture: bool) {
+        let Some(frame) = self.frame.take() else { return };
+        let mut end = |layers: &[&xr::CompositionLayerBase<xr::OpenGL>]| {
+            gl::between_errors(server, || {
+                self.stream.end(frame.time, xr::EnvironmentBlendMode::OPAQUE, layers)
+            })
+        };
+        let ended = if has_picture {
+            self.eyes.with_layer(self.room.space(), |layer| end(&[layer]))
+        } else {
+            end(&[])
+        };
+        self.survive(ended);
     }
 }

@@ -7,6 +7,9 @@
 use fyrox::core::algebra::{Matrix3, Matrix4, UnitQuaternion, Vector2, Vector3};
 use openxr::Fovf;
 
+/// Pixels. Every desktop GPU can make a texture this wide.
+const LARGEST: u32 = 8192;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lens {
     /// The camera's rotation in the eye's frame, in Fyrox's axes.
@@ -29,6 +32,13 @@ fn corners(fov: &Fovf, turn: &UnitQuaternion<f32>) -> [Vector2<f32>; 4] {
         let ray = turn.inverse() * Vector3::new(-x, y, 1.0);
         Vector2::new(-ray.x, ray.y) / ray.z.max(1e-3)
     })
+}
+
+/// The size of the eye's view on its own image plane, and its middle in halves of that size.
+fn span_and_middle(fov: &Fovf) -> (Vector2<f32>, Vector2<f32>) {
+    let [low, _, high, _] = corners(fov, &UnitQuaternion::identity());
+    let span = (high - low).sup(&Vector2::repeat(0.01));
+    (span, (high + low).component_div(&span))
 }
 
 fn half_extent(corners: &[Vector2<f32>; 4]) -> Vector2<f32> {
@@ -60,11 +70,21 @@ fn best_turn(fov: &Fovf) -> UnitQuaternion<f32> {
 impl Lens {
     /// The camera has as many pixels to the degree in its middle as the eye's picture of `eye_size`.
     pub fn fit(fov: &Fovf, eye_size: [u32; 2]) -> Self {
-        let ([low, _, high, _], turn) = (corners(fov, &UnitQuaternion::identity()), best_turn(fov));
-        let (corners, span) = (corners(fov, &turn), (high - low).sup(&Vector2::repeat(0.01)));
+        let (turn, (span, _)) = (best_turn(fov), span_and_middle(fov));
         let per_unit = Vector2::from(eye_size).cast::<f32>().component_div(&span).max();
-        let size = (2.0 * half_extent(&corners) * per_unit).map(|pixels| pixels.ceil().max(1.0));
-        let (half, middle) = (size / 2.0 / per_unit, (high + low).component_div(&span));
+        let size = 2.0 * half_extent(&corners(fov, &turn)) * per_unit;
+        Self::new(turn, size.map(|pixels| (pixels.ceil() as u32).clamp(1, LARGEST)).into(), fov)
+    }
+
+    /// The same camera and picture, zoomed to enclose another field of view.
+    pub fn zoomed_to(&self, fov: &Fovf) -> Self {
+        Self::new(self.turn, self.size, fov)
+    }
+
+    fn new(turn: UnitQuaternion<f32>, size: [u32; 2], fov: &Fovf) -> Self {
+        let (corners, (span, middle)) = (corners(fov, &turn), span_and_middle(fov));
+        let shape = Vector2::from(size).cast::<f32>();
+        let half = shape * half_extent(&corners).component_div(&shape).max().max(1e-6);
         let to_ray =
             Matrix3::new(-2.0 * half.x, 0.0, half.x, 0.0, -2.0 * half.y, half.y, 0.0, 0.0, 1.0);
         let to_clip = Matrix3::new(
@@ -80,7 +100,7 @@ impl Lens {
         );
         Self {
             turn,
-            size: [size.x as u32, size.y as u32],
+            size,
             vertical_fov: 2.0 * half.y.atan(),
             to_eye: (to_clip * turn.to_rotation_matrix() * to_ray)
                 .insert_row(2, 0.0)

@@ -1,49 +1,60 @@
-//! One eye's picture on its way from the camera to the runtime.
+//! One eye's picture and depth on their way from the camera to the runtime.
 
 use crate::{
+    gl::{Destination, copy_picture},
     lens::Lens,
-    system::{Destination, copy_picture},
+    shader,
+    swapchain::Swapchain,
 };
 use fyrox::{
-    core::{ImmutableString, algebra::Vector2, log::Log, math::Rect},
+    core::{algebra::Vector2, log::Log, math::Rect},
     graphics::{
+        CompareFunc, DrawParameters,
         error::FrameworkError,
         framebuffer::{Attachment, GpuFrameBuffer},
+        gpu_program::{ShaderProperty, ShaderPropertyKind},
         gpu_texture::PixelKind,
+        server::GraphicsServer,
     },
     renderer::{
         SceneRenderPassContext,
-        cache::shader::{PropertyGroup, RenderMaterial, binding, property},
+        cache::shader::{PropertyGroup, RenderMaterial, RenderPassContainer, binding, property},
     },
 };
-use openxr as xr;
+use openxr::{self as xr, SwapchainUsageFlags as Usage};
+
+/// The formats of depth that both GL and the engine have a name for, best first.
+pub(crate) const DEPTH_FORMATS: [(u32, PixelKind); 3] = [
+    (glow::DEPTH_COMPONENT32F, PixelKind::D32F),
+    (glow::DEPTH24_STENCIL8, PixelKind::D24S8),
+    (glow::DEPTH_COMPONENT16, PixelKind::D16),
+];
 
 pub(crate) struct Picture {
-    swapchain: xr::Swapchain<xr::OpenGL>,
-    images: Vec<u32>,
+    pub colour: Swapchain,
+    /// For the runtime's reprojection, if it takes any.
+    pub depth: Option<Swapchain>,
+    depth_kind: PixelKind,
     size: [i32; 2],
     /// The engine cannot draw into a swapchain's image, so the projection goes here first.
-    projected: Option<GpuFrameBuffer>,
+    projected: Option<(GpuFrameBuffer, RenderPassContainer)>,
 }
 
 impl Picture {
-    pub fn new(session: &xr::Session<xr::OpenGL>, [width, height]: [u32; 2]) -> xr::Result<Self> {
-        let swapchain = session.create_swapchain(&xr::SwapchainCreateInfo {
-            create_flags: xr::SwapchainCreateFlags::EMPTY,
-            usage_flags: xr::SwapchainUsageFlags::COLOR_ATTACHMENT
-                | xr::SwapchainUsageFlags::TRANSFER_DST,
-            format: glow::SRGB8_ALPHA8,
-            sample_count: 1,
-            width,
-            height,
-            face_count: 1,
-            array_size: 1,
-            mip_count: 1,
-        })?;
+    pub fn new(
+        session: &xr::Session<xr::OpenGL>,
+        server: &dyn GraphicsServer,
+        size: [u32; 2],
+        depth_format: Option<(u32, PixelKind)>,
+    ) -> xr::Result<Self> {
+        let chain = |format| Swapchain::new(session, server, size, format);
         Ok(Self {
-            images: swapchain.enumerate_images()?,
-            swapchain,
-            size: [width as i32, height as i32],
+            colour: chain((glow::SRGB8_ALPHA8, Usage::COLOR_ATTACHMENT))?,
+            // Some runtimes list a format of depth that they cannot make. The picture does without.
+            depth: depth_format
+                .and_then(|(format, _)| chain((format, Usage::DEPTH_STENCIL_ATTACHMENT)).ok()),
+            depth_kind: depth_format.map_or(PixelKind::D16, |(_, kind)| kind),
+            size: size.map(|pixels| pixels as i32),
             projected: None,
         })
     }
@@ -56,20 +67,15 @@ impl Picture {
                 format!("An eye cannot be drawn: {cause}. Try a lower vr.render_scale."),
             );
         }
-        let image = self.swapchain.acquire_image()?;
-        self.swapchain.wait_image(xr::Duration::INFINITE)?;
-        if let Some((&texture, projected)) =
-            self.images.get(image as usize).zip(self.projected.as_ref())
-        {
-            copy_picture(
-                pass.server,
-                projected,
-                [0, 0, self.size[0], self.size[1]],
-                Destination::Texture(texture),
-                self.size,
-            );
-        }
-        self.swapchain.release_image()
+        let copy = |to| {
+            let whole = [0, 0, self.size[0], self.size[1]];
+            if let Some((projected, _)) = &self.projected {
+                copy_picture(pass.server, projected, whole, to, self.size);
+            }
+        };
+        self.colour.fill(pass.server, |image| copy(Destination::Colour(image)))?;
+        let Some(depth) = &mut self.depth else { return Ok(()) };
+        depth.fill(pass.server, |image| copy(Destination::Depth(image)))
     }
 
     /// Fills a window's picture of `size` with the middle of this one.
@@ -78,17 +84,30 @@ impl Picture {
         let margin = (picture - wanted * picture.component_div(&wanted).min()) / 2.0;
         let part = [margin.x, margin.y, picture.x - margin.x, picture.y - margin.y]
             .map(|pixel| pixel as i32);
-        if let Some(projected) = &self.projected {
+        if let Some((projected, _)) = &self.projected {
             copy_picture(pass.server, projected, part, Destination::FrameBuffer(window), size);
         }
     }
 
-    pub fn whole(&self) -> xr::SwapchainSubImage<'_, xr::OpenGL> {
-        let [width, height] = self.size;
-        xr::SwapchainSubImage::new().swapchain(&self.swapchain).image_rect(xr::Rect2Di {
-            offset: Default::default(),
-            extent: xr::Extent2Di { width, height },
-        })
+    fn prepare(
+        &self,
+        pass: &SceneRenderPassContext,
+    ) -> Result<(GpuFrameBuffer, RenderPassContainer), FrameworkError> {
+        let [width, height] = self.size.map(|pixels| pixels as usize);
+        let target = |kind| pass.server.create_2d_render_target("Eye", kind, width, height);
+        let (depth, colour) = (target(self.depth_kind)?, target(PixelKind::RGBA8)?);
+        let clip = ["near", "far"]
+            .map(|name| ShaderProperty::new(name, ShaderPropertyKind::Float { value: 0.0 }));
+        let more = [shader::texture("cameraDepth", 1), shader::group("clip", clip.into())];
+        let (blit, fragment) =
+            (&pass.renderer_resources.shaders.blit, include_str!("shaders/eye.frag"));
+        Ok((
+            pass.server.create_frame_buffer(
+                Some(Attachment::depth(depth)),
+                vec![Attachment::color(colour)],
+            )?,
+            shader::derived(pass.server, blit, more, fragment)?,
+        ))
     }
 
     fn project(
@@ -96,41 +115,39 @@ impl Picture {
         pass: &mut SceneRenderPassContext,
         lens: &Lens,
     ) -> Result<(), FrameworkError> {
-        let ([width, height], resources) = (self.size, pass.renderer_resources);
-        let projected = match &mut self.projected {
-            Some(projected) => projected,
-            empty => {
-                let texture = pass.server.create_2d_render_target(
-                    "Eye",
-                    PixelKind::RGBA8,
-                    width as usize,
-                    height as usize,
-                )?;
-                empty.insert(
-                    pass.server.create_frame_buffer(None, vec![Attachment::color(texture)])?,
-                )
-            }
+        let prepared = self.projected.take().map_or_else(|| self.prepare(pass), Ok)?;
+        let (projected, shader) = self.projected.insert(prepared);
+        let (drawn, resources) = (pass.framebuffer, pass.renderer_resources);
+        let Some((colour, depth)) = drawn.color_attachments().first().zip(drawn.depth_attachment())
+        else {
+            return Ok(());
         };
-        let Some(drawn) = pass.framebuffer.color_attachments().first() else { return Ok(()) };
         let properties = PropertyGroup::from([property("worldViewProjection", &lens.to_eye)]);
+        let camera = &pass.observer.position;
+        let clip =
+            PropertyGroup::from([property("near", &camera.z_near), property("far", &camera.z_far)]);
         let material = RenderMaterial::from([
-            binding("diffuseTexture", (&drawn.texture, &resources.linear_clamp_sampler)),
+            binding("diffuseTexture", (&colour.texture, &resources.linear_clamp_sampler)),
+            binding("cameraDepth", (&depth.texture, &resources.nearest_clamp_sampler)),
             binding("properties", &properties),
+            binding("clip", &clip),
         ]);
-        let (name, viewport) = (ImmutableString::new("Primary"), Rect::new(0, 0, width, height));
-        resources
-            .shaders
-            .blit
+        let writes_depth = DrawParameters {
+            cull_face: None,
+            depth_test: Some(CompareFunc::Always),
+            ..Default::default()
+        };
+        shader
             .run_pass(
                 1,
-                &name,
+                &shader::pass_name(),
                 projected,
                 &resources.quad,
-                viewport,
+                Rect::new(0, 0, self.size[0], self.size[1]),
                 &material,
                 pass.uniform_buffer_cache,
                 Default::default(),
-                None,
+                Some(&writes_depth),
             )
             .map(drop)
     }

@@ -1,10 +1,7 @@
 //! Joins the session to the engine's loop.
 
-use crate::{
-    Runtime, XrError,
-    headset::{Ending, Headset},
-};
-use fulcrum_input::{Input, Tracking};
+use crate::{Connection, Runtime, XrError, headset::Headset, system};
+use fulcrum_input::Input;
 use fulcrum_protocol::{Clock, prelude::*};
 use fyrox::{
     core::log::Log,
@@ -20,31 +17,22 @@ use std::{
     fmt,
     rc::Rc,
     sync::{Arc, OnceLock},
+    time::{Duration, Instant},
 };
 
-/// What the plugin and its render pass share.
+/// The shortest frame while neither the headset nor the monitor paces the game.
+const IDLE_FRAME: Duration = Duration::from_micros(16_667);
+
+/// The render pass, which has the session.
 #[derive(Default)]
-struct Shared {
-    headset: Option<Headset>,
-    ending: Option<Ending>,
-}
+struct Pass(Option<Headset>);
 
-impl Shared {
-    fn with_headset<T>(
-        &mut self,
-        act: impl FnOnce(&mut Headset) -> Result<T, Ending>,
-    ) -> Option<T> {
-        let headset = self.headset.as_mut().filter(|_| self.ending.is_none())?;
-        act(headset).map_err(|ending| self.ending = Some(ending)).ok()
-    }
-}
-
-impl SceneRenderPass for Shared {
+impl SceneRenderPass for Pass {
     fn on_ldr_render(
         &mut self,
         mut pass: SceneRenderPassContext,
     ) -> Result<RenderPassStatistics, FrameworkError> {
-        self.with_headset(|headset| headset.after_camera(&mut pass));
+        self.0.iter_mut().for_each(|headset| headset.after_camera(&mut pass));
         Ok(RenderPassStatistics::default())
     }
 
@@ -64,9 +52,14 @@ pub struct XrPlugin {
     #[visit(skip)]
     clock: Clock,
     #[visit(skip)]
-    shared: Rc<RefCell<Shared>>,
+    pass: Rc<RefCell<Pass>>,
+    #[visit(skip)]
+    connection: Connection,
     #[visit(skip)]
     start_failure: Arc<OnceLock<XrError>>,
+    /// None until a session has stopped the window waiting for the monitor.
+    #[visit(skip)]
+    last_frame: Option<Instant>,
 }
 
 impl fmt::Debug for XrPlugin {
@@ -78,13 +71,18 @@ impl fmt::Debug for XrPlugin {
 impl XrPlugin {
     /// A plugin that feeds the head and controllers into `input`, and paces `clock`.
     pub fn new(runtime: Runtime, input: Input, clock: Clock) -> Self {
-        Self {
-            runtime: Some(runtime),
-            input,
-            clock,
-            shared: Rc::default(),
-            start_failure: Arc::default(),
-        }
+        Self { runtime: Some(runtime), ..Self::waiting(input, clock) }
+    }
+
+    /// The same, but it does nothing until its [`connection`](Self::connection) is told to join.
+    pub fn waiting(input: Input, clock: Clock) -> Self {
+        let (runtime, pass, connection, start_failure, last_frame) = Default::default();
+        Self { runtime, input, clock, pass, connection, start_failure, last_frame }
+    }
+
+    /// For joining a headset later, or again, and for hearing why VR has ended.
+    pub fn connection(&self) -> Connection {
+        self.connection.clone()
     }
 
     /// If the session cannot be made once the window is open, the executor stops, and this is why.
@@ -92,32 +90,72 @@ impl XrPlugin {
         self.start_failure.clone()
     }
 
-    fn close(&mut self, context: &mut PluginContext) {
-        let Some(mut headset) = self.shared.borrow_mut().headset.take() else { return };
-        headset.eyes.remove_cameras(context.scenes);
-        let mut devices = self.input.lock();
-        (devices.tracking, devices.controller_sticks) = (Tracking::default(), Default::default());
-        devices.release_actions();
-        devices.set_focus(true);
+    fn open(&mut self, runtime: Runtime, graphics: &GraphicsContext) -> Result<(), XrError> {
+        let runtime = self.runtime.insert(runtime);
+        let GraphicsContext::Initialized(graphics) = graphics else { return Ok(()) };
+        self.last_frame = Some(Instant::now());
+        self.pass.borrow_mut().0 = Some(Headset::new(runtime, self.input.clone(), graphics)?);
+        self.connection.0.borrow_mut().is_joined = true;
+        Ok(())
+    }
+
+    /// Ends the session, and returns the runtime that it was on.
+    fn close(&mut self, context: &mut PluginContext) -> Option<Runtime> {
+        if let Some(mut headset) = self.pass.borrow_mut().0.take() {
+            headset.eyes.close(context);
+            self.input.lock().forget_headset();
+        }
+        let mut connection = self.connection.0.borrow_mut();
+        (connection.is_joined, connection.profile) = (false, None);
+        self.runtime.take()
+    }
+
+    fn fail(&mut self, cause: XrError, context: &mut PluginContext) {
+        Log::warn(if self.connection.is_joined() {
+            format!("VR has ended: {cause} The game goes on in the window.")
+        } else {
+            format!("VR cannot start: {cause}")
+        });
+        self.close(context).into_iter().for_each(|runtime| self.connection.leave(runtime));
+        self.connection.0.borrow_mut().failure = Some(cause);
+    }
+
+    /// Returns whether the headset paces this frame.
+    fn begin_frame(&mut self, context: &mut PluginContext) -> Result<bool, XrError> {
+        if let Some(runtime) = self.connection.take_runtime() {
+            self.open(runtime?, context.graphics_context)?;
+        }
+        let mut pass = self.pass.borrow_mut();
+        let Some(headset) = &mut pass.0 else { return Ok(false) };
+        headset.eyes.end_frame(context);
+        let GraphicsContext::Initialized(graphics) = context.graphics_context else {
+            return Ok(false);
+        };
+        let seconds = headset.begin_frame(graphics.renderer.graphics_server());
+        headset.ending.take().map_or(Ok(()), Err)?;
+        self.connection.0.borrow_mut().profile = headset.controllers.profile;
+        // Windows gives most pads only to the window that has the focus.
+        if std::mem::take(&mut headset.has_gained_focus) && cfg!(windows) {
+            graphics.window.focus_window();
+        }
+        system::repaint_if_minimised(&graphics.window);
+        if let ApplicationLoopController::ActiveEventLoop(event_loop) = context.loop_controller {
+            event_loop.set_control_flow(ControlFlow::Poll);
+        }
+        Ok(seconds.map(|seconds| self.clock.display_frame(seconds, context.lag)).is_some())
     }
 }
 
 impl Plugin for XrPlugin {
     fn on_graphics_context_initialized(&mut self, context: PluginContext) -> GameResult {
-        let (Some(runtime), GraphicsContext::Initialized(graphics)) =
-            (self.runtime.take(), context.graphics_context)
-        else {
-            return Ok(());
-        };
-        match Headset::new(&runtime, self.input.clone()) {
-            Ok(headset) => {
-                self.shared.borrow_mut().headset = Some(headset);
-                graphics.renderer.add_render_pass(self.shared.clone());
-            }
-            Err(cause) => {
-                let _ = self.start_failure.set(cause);
-                context.loop_controller.exit();
-            }
+        if let GraphicsContext::Initialized(graphics) = context.graphics_context {
+            graphics.renderer.add_render_pass(self.pass.clone());
+        }
+        if let Some(runtime) = self.runtime.take()
+            && let Err(cause) = self.open(runtime, context.graphics_context)
+        {
+            let _ = self.start_failure.set(cause);
+            context.loop_controller.exit();
         }
         Ok(())
     }
@@ -126,37 +164,30 @@ impl Plugin for XrPlugin {
         match event {
             // The steps of this frame follow at once, so they see the hands as they will be shown.
             Event::AboutToWait => {
-                if let Some(seconds) =
-                    self.shared.borrow_mut().with_headset(Headset::begin_frame).flatten()
-                {
-                    self.clock.display_frame(seconds, context.lag);
-                    if let ApplicationLoopController::ActiveEventLoop(event_loop) =
-                        context.loop_controller
-                    {
-                        event_loop.set_control_flow(ControlFlow::Poll);
+                let is_paced =
+                    self.begin_frame(&mut context).map_err(|cause| self.fail(cause, &mut context));
+                if let Some(last) = &mut self.last_frame {
+                    if is_paced != Ok(true) {
+                        std::thread::sleep(IDLE_FRAME.saturating_sub(last.elapsed()));
                     }
+                    *last = Instant::now();
                 }
-                let ending = self.shared.borrow_mut().ending.take();
-                match &ending {
-                    Some(Ending::Quit) => Log::warn(
-                        "VR has ended: the OpenXR runtime closed the session. The game goes on in the window.",
-                    ),
-                    Some(Ending::Failed(cause)) => {
-                        Log::warn(format!("VR has ended: {cause} The game goes on in the window."))
-                    }
-                    None => return Ok(()),
-                }
-                self.close(&mut context);
             }
             // The session must go before the GL context does.
-            Event::LoopExiting | Event::Suspended => self.close(&mut context),
+            Event::LoopExiting | Event::Suspended => {
+                std::mem::forget(self.close(&mut context).filter(Runtime::may_hang_when_dropped));
+            }
             _ => {}
         }
         Ok(())
     }
 
     fn before_rendering(&mut self, mut context: PluginContext) -> GameResult {
-        self.shared.borrow_mut().with_headset(|headset| headset.before_rendering(&mut context));
+        self.pass
+            .borrow_mut()
+            .0
+            .iter_mut()
+            .for_each(|headset| headset.before_rendering(&mut context));
         Ok(())
     }
 }

@@ -1,15 +1,11 @@
-//! Every call that Rust cannot check, but for loading the loader: the window system's GL handles, and raw GL.
+//! The window system: the handles of its GL context, its swap interval, and its repainting.
 #![allow(unsafe_code)]
 
-use crate::{Runtime, XrError};
-use fyrox::{
-    graphics::{framebuffer::GpuFrameBuffer, server::GraphicsServer},
-    graphics_gl::{framebuffer::GlFrameBuffer, server::GlGraphicsServer},
-};
-use glow::HasContext;
+use crate::{Runtime, XrError, gl};
+use fyrox::{core::log::Log, graphics::server::GraphicsServer, window::Window};
 use libloading::Library;
 use openxr as xr;
-use std::{ffi::c_void, num::NonZeroU32};
+use std::ffi::c_void;
 
 type Pointer = *mut c_void;
 pub(crate) type SessionParts =
@@ -24,15 +20,43 @@ macro_rules! call {
 
 /// Makes a session on the GL context that is current, which must outlive it. It also stops that
 /// context's window waiting for the monitor: the engine's `vsync: false` only leaves the default.
-pub(crate) fn create_session(runtime: &Runtime) -> Result<SessionParts, XrError> {
+pub(crate) fn create_session(
+    runtime: &Runtime,
+    server: &dyn GraphicsServer,
+) -> Result<SessionParts, XrError> {
     // The runtime refuses a session until this has been asked.
-    runtime.instance.graphics_requirements::<xr::OpenGL>(runtime.system)?;
+    let [major, minor] = runtime.least_opengl()?;
+    // SteamVR states 4.3, and starts on less.
+    if gl::version(server).is_some_and(|version| version < [major, minor]) {
+        Log::warn(format!(
+            "The OpenXR runtime asks for OpenGL {major}.{minor}, and this driver's is older. Trying it as it is."
+        ));
+    }
     #[cfg(windows)]
-    let session = wgl_session(runtime);
+    let session = gl::between_errors(server, || wgl_session(runtime));
     #[cfg(not(windows))]
-    let session = glx_session(runtime).or_else(|| egl_session(runtime));
-    session.unwrap_or(Err(XrError::NoOpenGl("this window's kind of OpenGL context")))
+    let session =
+        gl::between_errors(server, || glx_session(runtime).or_else(|| egl_session(runtime)));
+    match session {
+        Some(Err(XrError::Call(xr::sys::Result::ERROR_GRAPHICS_DEVICE_INVALID))) => {
+            Err(XrError::WrongGpu(gl::gl_driver(server).unwrap_or_default()))
+        }
+        _ => session.unwrap_or(Err(XrError::NoOpenGl("this window's kind of OpenGL context"))),
+    }
 }
+
+/// The engine draws when its window is repainted, and Windows repaints none that is minimised.
+#[cfg(windows)]
+pub(crate) fn repaint_if_minimised(window: &Window) {
+    use windows_sys::Win32::UI::WindowsAndMessaging::{PostMessageW, WM_PAINT};
+    if window.is_minimized() == Some(true) {
+        // SAFETY: a window's id is its handle, and this message carries no pointer.
+        unsafe { PostMessageW(u64::from(window.id()) as _, WM_PAINT, 0, 0) };
+    }
+}
+
+#[cfg(not(windows))]
+pub(crate) fn repaint_if_minimised(_: &Window) {}
 
 #[cfg(windows)]
 fn wgl_session(runtime: &Runtime) -> Option<Result<SessionParts, XrError>> {
@@ -159,85 +183,4 @@ fn egl_session(runtime: &Runtime) -> Option<Result<SessionParts, XrError>> {
             },
         )
     }
-}
-
-fn gl_of(server: &dyn GraphicsServer) -> Option<&glow::Context> {
-    server.as_any().downcast_ref::<GlGraphicsServer>().map(|server| &server.gl)
-}
-
-/// The name and version of the OpenGL driver.
-pub fn gl_driver(server: &dyn GraphicsServer) -> Option<String> {
-    let gl = gl_of(server)?;
-    // SAFETY: a graphics server's context is current on the only thread that can hold the server.
-    Some(unsafe {
-        format!(
-            "{}, OpenGL {}",
-            gl.get_parameter_string(glow::RENDERER),
-            gl.get_parameter_string(glow::VERSION)
-        )
-    })
-}
-
-/// Where a picture is copied to.
-pub(crate) enum Destination<'a> {
-    /// A swapchain's image, by its GL name.
-    Texture(u32),
-    FrameBuffer(&'a GpuFrameBuffer),
-}
-
-/// Copies a rectangle (left, bottom, right, top) over the whole of `to`, which has `size`. The
-/// bytes are not converted: the engine's picture is sRGB already.
-pub(crate) fn copy_picture(
-    server: &dyn GraphicsServer,
-    from: &GpuFrameBuffer,
-    part: [i32; 4],
-    to: Destination,
-    size: [i32; 2],
-) -> Option<()> {
-    let name = |buffer: &GpuFrameBuffer| buffer.as_any().downcast_ref::<GlFrameBuffer>()?.id();
-    let (gl, source) = (gl_of(server)?, name(from)?);
-    // SAFETY: the context is current as above, every name is a live object of it, and the state
-    // that the engine caches is put back.
-    unsafe {
-        let (target, is_temporary) = match to {
-            Destination::Texture(_) => (gl.create_framebuffer().ok()?, true),
-            Destination::FrameBuffer(buffer) => (name(buffer)?, false),
-        };
-        let bound = [glow::READ_FRAMEBUFFER_BINDING, glow::DRAW_FRAMEBUFFER_BINDING]
-            .map(|binding| gl.get_parameter_framebuffer(binding));
-        let had_scissor = gl.is_enabled(glow::SCISSOR_TEST);
-        gl.disable(glow::SCISSOR_TEST);
-        gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(source));
-        gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(target));
-        if let Destination::Texture(texture) = to {
-            gl.framebuffer_texture_2d(
-                glow::DRAW_FRAMEBUFFER,
-                glow::COLOR_ATTACHMENT0,
-                glow::TEXTURE_2D,
-                NonZeroU32::new(texture).map(glow::NativeTexture),
-                0,
-            );
-        }
-        gl.blit_framebuffer(
-            part[0],
-            part[1],
-            part[2],
-            part[3],
-            0,
-            0,
-            size[0],
-            size[1],
-            glow::COLOR_BUFFER_BIT,
-            glow::LINEAR,
-        );
-        gl.bind_framebuffer(glow::READ_FRAMEBUFFER, bound[0]);
-        gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, bound[1]);
-        if had_scissor {
-            gl.enable(glow::SCISSOR_TEST);
-        }
-        if is_temporary {
-            gl.delete_framebuffer(target);
-        }
-    }
-    Some(())
 }

@@ -65,17 +65,18 @@ impl Devices {
         MenuInput {
             direction: held.chain(sticks.filter(|_| !self.unfocused)).sum(),
             pressed: std::mem::take(&mut self.menu_presses),
-            tracking: self.tracking.moved(&self.centring),
+            tracking: self.centred_tracking(),
         }
     }
 
-    pub(super) fn frame_behind_menu(&self) -> Frame {
-        let mut tracking = self.tracking.moved(&self.centring);
+    pub(super) fn frame_behind_menu(&mut self) -> Frame {
+        let recentred = std::mem::take(&mut self.room.has_jumped);
+        let mut tracking = self.centred_tracking();
         tracking
             .controllers
             .iter_mut()
             .flatten()
             .for_each(|hand| (hand.grip, hand.trigger) = (0.0, 0.0));
-        Frame { tracking, device: self.device, focused: true, ..Frame::default() }
+        Frame { tracking, recentred, device: self.device, focused: true, ..Frame::default() }
     }
 }

@@ -10,6 +10,8 @@ const NINTENDO: u16 = 0x057E;
 const XBOX_BLUETOOTH: [u16; 5] = [0x02FD, 0x0B05, 0x0B13, 0x0B20, 0x0B22];
 /// Linux's `BTN_TOUCH`, which only a touchpad has.
 const TOUCH: u16 = 0x14A;
+/// Linux's `BTN_JOYSTICK`, the code of the first button of a pad that has no known layout.
+const FIRST_CODE: u16 = 288;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Change {
@@ -27,6 +29,8 @@ pub(super) struct Layout {
     pub is_unlisted_xbox: bool,
     /// Axes that `SDL_GAMECONTROLLERCONFIG` inverts with `~`, which gilrs ignores.
     inverted: Vec<Axis>,
+    /// Windows counts any pad's buttons from 0, and gilrs names them as a gamepad's.
+    is_misnamed: bool,
 }
 
 impl Layout {
@@ -57,12 +61,26 @@ impl Layout {
                 .filter(|(name, _)| is_inverted(name))
                 .map(|(_, axis)| axis)
                 .collect(),
+            is_misnamed: cfg!(windows) && !Self::is_mapped(pad),
         }
+    }
+
+    /// Whether the names that gilrs gives its buttons mean anything.
+    pub fn is_mapped(pad: &Gamepad) -> bool {
+        let is_remote = cfg!(windows)
+            && pad.mapping_source() != MappingSource::SdlMappings
+            && pad.axis_code(Axis::RightStickX).is_none();
+        pad.button_code(Button::South).is_some() && !is_remote
+    }
+
+    /// Whether its sticks are known to be sticks, and not a wheel's pedals or a throttle.
+    pub fn has_listed_sticks(pad: &Gamepad) -> bool {
+        pad.mapping_source() == MappingSource::SdlMappings || Self::of(pad).is_unlisted_xbox
     }
 
     pub fn family(pad: &Gamepad) -> PadFamily {
         match pad.vendor_id() {
-            _ if pad.button_code(Button::South).is_none() => PadFamily::Unmapped,
+            _ if !Self::is_mapped(pad) => PadFamily::Unmapped,
             Some(SONY) => PadFamily::PlayStation,
             Some(NINTENDO) => PadFamily::Nintendo,
             _ => PadFamily::Xbox,
@@ -86,6 +104,10 @@ impl Layout {
 
     fn button(&self, button: Button, code: Code, value: f32) -> Option<Change> {
         let button = match button {
+            // Numbered as Linux does, so that one settings file serves both. The upper half is 0 for a button.
+            _ if self.is_misnamed && code.into_u32() < 0x1000 => {
+                return Some(Change::Control(Control::PadCode(FIRST_CODE + number(code)), value));
+            }
             // These pads report X and Y in the order of the letters, not by position.
             Button::North if self.is_unlisted_xbox => PadButton::West,
             Button::West if self.is_unlisted_xbox => PadButton::North,

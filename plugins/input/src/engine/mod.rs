@@ -2,13 +2,20 @@
 
 mod layout;
 mod pads;
+mod report;
+mod rumble;
 mod window;
+#[cfg(windows)]
+mod xinput;
 
-pub use pads::{PadReport, list_pads};
+pub use report::{PadReport, list_pads};
 
 use crate::Input;
 use fulcrum_protocol::prelude::*;
-use fyrox::event::Event;
+use fyrox::{
+    engine::GraphicsContext,
+    event::{Event, WindowEvent},
+};
 
 /// Feeds the mouse, the keyboard and gamepads into an [`Input`], and lets scripts reach it.
 #[derive(Debug, Default, Visit, Reflect)]
@@ -48,13 +55,17 @@ impl Plugin for InputPlugin {
         if self.input.lock().is_scripted {
             return Ok(());
         }
-        self.pads = Some(pads::Pads::start(self.input.clone()));
+        let has_focus = matches!(context.graphics_context, GraphicsContext::Initialized(it) if it.window.has_focus());
+        self.pads = Some(pads::Pads::start(self.input.clone(), has_focus));
         self.window.open(context.graphics_context);
         Ok(())
     }
 
     fn on_os_event(&mut self, event: &Event<()>, context: PluginContext) -> GameResult {
-        if self.pads.is_some() {
+        if let Some(pads) = &self.pads {
+            if let Event::WindowEvent { event: WindowEvent::Focused(has_focus), .. } = event {
+                pads.set_window_focus(*has_focus);
+            }
             self.window.handle(event, context.graphics_context, &mut self.input.lock());
         }
         Ok(())

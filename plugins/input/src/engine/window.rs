@@ -101,10 +101,13 @@ impl Window {
     fn capture(&mut self, graphics: &GraphicsContext, wanted: bool) {
         let GraphicsContext::Initialized(graphics) = graphics else { return };
         let grab = |mode| graphics.window.set_cursor_grab(mode).is_ok();
-        // Wayland can lock the cursor, X11 can only confine it, and Windows does both.
-        self.has_mouse = wanted
-            && !self.is_in_menu
-            && (grab(CursorGrabMode::Locked) || grab(CursorGrabMode::Confined));
+        // Wayland can lock the cursor, and X11 can only confine it. Windows would lock it where it
+        // is, even outside the window, and a click would then go elsewhere.
+        let [first, second] = match cfg!(windows) {
+            true => [CursorGrabMode::Confined, CursorGrabMode::Locked],
+            false => [CursorGrabMode::Locked, CursorGrabMode::Confined],
+        };
+        self.has_mouse = wanted && !self.is_in_menu && (grab(first) || grab(second));
         if !self.has_mouse {
             grab(CursorGrabMode::None);
         }

@@ -134,10 +134,10 @@ impl Player {
     }
 
     fn begin(&mut self, ctx: &mut ScriptContext) -> Result<(), String> {
-        let has_input = ctx.plugins.of_type_ref::<InputPlugin>().is_some();
+        let input = ctx.plugins.of_type_ref::<InputPlugin>().map(|plugin| plugin.input().clone());
         let (node, step) = (ctx.handle, Step::of(ctx));
         self.check(step.graph, node)?;
-        require(has_input, "the game has no InputPlugin. Add it to the executor.")?;
+        input.ok_or("the game has no InputPlugin. Add it to the executor.")?.lock().centre_afresh();
         make_carrier(step.graph, node);
         let body = pose(step.graph, node);
         if (body * Vector3::y()).y < 0.99999 {

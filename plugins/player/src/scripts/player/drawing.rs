@@ -4,10 +4,10 @@ use super::Player;
 use crate::scripts::{
     arc::scenery,
     display, hud,
-    room::{LONGEST_LEAN, level},
+    room::{LONGEST_LEAN, head_in_wall, level},
 };
 use fulcrum_bodies::{drawn_pose, ray, set_local_pose};
-use fulcrum_input::{Device, Devices};
+use fulcrum_input::{Device, Devices, Tracking};
 use fulcrum_protocol::{Holdable, Motion, Step, prelude::*};
 
 impl Player {
@@ -18,6 +18,36 @@ impl Player {
         if let Some(parts) = player.map(|player| *player.parts) {
             parts.hide(graph);
         }
+    }
+
+    /// In place of that, for a headset: keeps the hands on the controllers, and the view dark in a
+    /// wall. `tracking` is in the play space.
+    pub fn follow_while_paused(graph: &mut Graph, tracking: &Tracking) {
+        Self::put_away_parts(graph);
+        let player =
+            graph.pair_iter().find_map(|(node, it)| Some((node, it.try_get_script::<Self>()?)));
+        let Some(((body, player), head)) = player.zip(tracking.head) else { return };
+        let (parts, room, camera, height) =
+            (*player.parts, *player.space, *player.head, player.state.rig.height());
+        if ![room, camera].iter().all(|&node| graph.is_valid_handle(node)) {
+            return;
+        }
+        let space = drawn_pose(graph, room);
+        for (controller, (hand, sense)) in
+            tracking.controllers.iter().zip([(parts.left_hand, -1.0), (parts.right_hand, 1.0)])
+        {
+            let controller = controller.unwrap_or_default();
+            display::show(graph, hand, controller.pose.map(|pose| space * pose));
+            display::close_hand(graph, hand, controller.grip.max(controller.trigger), sense);
+        }
+        set_local_pose(graph, camera, head);
+        let feet = drawn_pose(graph, body) * Point3::origin();
+        parts.darken(
+            graph,
+            head_in_wall(graph, feet, height, space * head * Point3::origin()).0,
+            0.0,
+        );
+        graph.update_hierarchical_data_for_descendants(room);
     }
 
     pub(super) fn draw(&mut self, step: &mut Step) {

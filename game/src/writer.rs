@@ -1,0 +1,62 @@
+//! Writes the settings and the progress off the frame's thread, since a flush to disk can outlast a frame.
+
+use crate::store::{Progress, Store};
+use fulcrum_input::Settings;
+use std::{
+    sync::mpsc::{Receiver, Sender, channel},
+    thread::JoinHandle,
+};
+
+pub(crate) struct Writer {
+    /// As they were last sent.
+    sent: (Settings, Progress),
+    thread: Option<(Sender<(Settings, Progress)>, JoinHandle<()>)>,
+    failures: Receiver<String>,
+}
+
+impl Writer {
+    pub fn new(mut store: Store) -> Self {
+        let sent = (store.settings().clone(), store.progress.clone());
+        let ((sender, jobs), (report, failures)) = (channel(), channel());
+        let thread = std::thread::spawn(move || {
+            while let Ok(job) = jobs.recv() {
+                let settings;
+                (settings, store.progress) = jobs.try_iter().last().unwrap_or(job);
+                for (what, result) in [
+                    ("The settings", store.save_settings(&settings)),
+                    ("Progress", store.save_progress()),
+                ] {
+                    let _ = result
+                        .map_err(|cause| report.send(format!("{what} cannot be saved: {cause}")));
+                }
+            }
+        });
+        Self { sent, thread: Some((sender, thread)), failures }
+    }
+
+    /// Saves whichever has changed.
+    pub fn write(&mut self, settings: &Settings, progress: &Progress) {
+        if (&self.sent.0, &self.sent.1) != (settings, progress) {
+            self.sent = (settings.clone(), progress.clone());
+            self.thread.as_ref().map(|(sender, _)| sender.send(self.sent.clone()));
+        }
+    }
+
+    pub fn take_failure(&self) -> Option<String> {
+        self.failures.try_recv().ok()
+    }
+
+    /// Waits until all is written.
+    pub fn finish(&mut self) {
+        if let Some((sender, thread)) = self.thread.take() {
+            drop(sender);
+            let _ = thread.join();
+        }
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        self.finish();
+    }
+}

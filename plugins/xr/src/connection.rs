@@ -1,0 +1,57 @@
+//! Joining a headset while the game runs. A runtime can take many seconds to start or to stop, so
+//! both are done off the frame's thread.
+
+use crate::{Runtime, XrError};
+use std::{cell::RefCell, rc::Rc, thread::JoinHandle};
+
+#[derive(Default)]
+pub(crate) struct State {
+    pub is_joined: bool,
+    pub profile: Option<&'static str>,
+    pub failure: Option<XrError>,
+    connecting: Option<JoinHandle<Result<Runtime, XrError>>>,
+    leaving: Option<JoinHandle<()>>,
+}
+
+/// A game's handle on its [`XrPlugin`](crate::XrPlugin), for a menu. Clones share it.
+#[derive(Clone, Default)]
+pub struct Connection(pub(crate) Rc<RefCell<State>>);
+
+impl Connection {
+    /// Begins to look for a headset, unless there is one. The level goes on as it stands.
+    pub fn join(&self) {
+        let mut state = self.0.borrow_mut();
+        if !state.is_joined && state.connecting.is_none() {
+            // The loader has room for one instance, so the last must have gone.
+            let leaving = state.leaving.take();
+            state.connecting = Some(std::thread::spawn(|| {
+                leaving.map(JoinHandle::join);
+                Runtime::connect()
+            }));
+        }
+    }
+
+    /// Whether there is a session. The headset need not be on a head.
+    pub fn is_joined(&self) -> bool {
+        self.0.borrow().is_joined
+    }
+
+    /// The interaction profile of the controllers in use, such as `valve/index_controller`.
+    pub fn profile(&self) -> Option<&'static str> {
+        self.0.borrow().profile
+    }
+
+    /// Why joining failed or VR ended, if either has happened since this was last asked.
+    pub fn take_failure(&self) -> Option<XrError> {
+        self.0.borrow_mut().failure.take()
+    }
+
+    pub(crate) fn take_runtime(&self) -> Option<Result<Runtime, XrError>> {
+        let thread = self.0.borrow_mut().connecting.take_if(|thread| thread.is_finished())?;
+        Some(thread.join().unwrap_or(Err(XrError::Lost)))
+    }
+
+    pub(crate) fn leave(&self, runtime: Runtime) {
+        self.0.borrow_mut().leaving = Some(std::thread::spawn(|| drop(runtime)));
+    }
+}
