@@ -40,7 +40,9 @@ def document(tree: Path, cache: Path, into: Path) -> None:
     # Two trees share one target folder, and cargo would take one's crates for the other's.
     cargo(tree, cache, "clean", "--quiet", *(f"--package={package['name']}" for package in packages))
     shutil.rmtree(cache / "target/doc", ignore_errors=True)
-    flags = "-Z unstable-options --output-format=json --document-private-items --document-hidden-items --cap-lints=allow"
+    flags = (
+        "-Z unstable-options --output-format=json --document-private-items --document-hidden-items --cap-lints=allow"
+    )
     cargo(tree, cache, "doc", "--workspace", "--lib", "--no-deps", "--locked", RUSTDOCFLAGS=flags, RUSTC_BOOTSTRAP="1")
     shutil.rmtree(into, ignore_errors=True)
     into.mkdir()
@@ -88,7 +90,9 @@ def import_released_names(released: Path, cache: Path) -> None:
     (user / "src/lib.rs").write_text("\n".join(lines))
     folders = {crate: PROJECT / "plugins" / crate.removeprefix("fulcrum_") for crate in MOVED_TO}
     needs = "".join(f"{crate.replace('_', '-')}.path = '{folder}'\n" for crate, folder in folders.items())
-    (user / "Cargo.toml").write_text(f"[package]\nname = 'user'\nedition = '2024'\n[workspace]\n[dependencies]\n{needs}")
+    (user / "Cargo.toml").write_text(
+        f"[package]\nname = 'user'\nedition = '2024'\n[workspace]\n[dependencies]\n{needs}"
+    )
     shutil.copy(PROJECT / "Cargo.lock", user)
     cargo(user, cache, "check", "--quiet", RUSTC_BOOTSTRAP="1")
     print(f"{len(lines)} released names of {' and '.join(MOVED_TO)} can be imported.")
@@ -115,7 +119,9 @@ def main(commit: str, cache: Path) -> int:
         homes = [renamed(current / f"{crate}.json", old.stem) for crate in MOVED_TO.get(old.stem, [])]
         found = [faults(tool, old, new) for new in [current / old.name, *homes]]
         real = set.intersection(*found) | {fault for each in found for fault in each if fault[0] not in MISSING_ITEM}
-        print(f"{old.stem}: {len(real) or 'no'} breaks", *(f"  {lint}: {line}" for lint, line in sorted(real)), sep="\n")
+        print(
+            f"{old.stem}: {len(real) or 'no'} breaks", *(f"  {lint}: {line}" for lint, line in sorted(real)), sep="\n"
+        )
         breaks += len(real)
     import_released_names(released, cache)
     return 1 if breaks else 0

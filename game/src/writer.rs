@@ -60,3 +60,23 @@ impl Drop for Writer {
         self.finish();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_returns_while_the_file_is_locked_and_is_there_at_the_end() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || Store::open(folder.path().into(), |warning| panic!("{warning}"));
+        let file = std::fs::File::create(folder.path().join("progress.lock")).unwrap();
+        let (mut writer, mut lock) = (Writer::new(open()), fd_lock::RwLock::new(file));
+        let (held, mut progress) = (lock.write().unwrap(), Progress::default());
+        progress.last = Some("yard".into());
+        writer.write(&Settings::default(), &progress);
+        assert_eq!(open().progress.last, None);
+        drop(held);
+        writer.finish();
+        assert_eq!((open().progress.last, writer.take_failure()), (progress.last, None));
+    }
+}

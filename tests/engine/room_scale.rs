@@ -176,3 +176,35 @@ fn a_lobbed_teleport_clears_a_counter_but_goes_neither_over_a_wall_nor_on_top_of
         assert_eq!(trace.vector(1.5, "player.position").z > 1.0, goes, "{size:?}");
     }
 }
+
+#[test]
+fn a_head_that_rises_into_a_ceiling_sees_nothing_until_it_is_down_again() {
+    for (ceiling, thickness, seconds) in
+        [(1.3, 0.02, 1.0), (1.9, 0.02, 0.01), (2.2, 0.5, 1.0), (3.0, 0.02, 1.0)]
+    {
+        for flies in [false, true] {
+            let slab = format!(
+                "box = [6, {thickness}, 6], position = [0, {}, 4]",
+                ceiling + thickness / 2.0
+            );
+            let trace = Playtest::new()
+                .spawn("ceiling", slab)
+                .at(0.0, "head = [0, 1, 0]")
+                .at(1.0, "head = [0, 1, 3]")
+                .at(1.1, format!("head = [0, 1, 3], keys = {{ f = {flies} }}"))
+                .at(1.2 + seconds, "head = [0.2, 3.6, 3]")
+                .at(2.5, "head = [0.2, 3.6, 3]")
+                .at(3.0, "head = [0, 1, 3]")
+                .run(3.1, &["player.head.y", "player.fade", "player.flying"]);
+            let [heights, fades] =
+                ["player.head.y", "player.fade"].map(|it| trace.numbers([0.0, 3.1], it));
+            // The corners of an eye's near plane are this far from it.
+            let above = heights.iter().zip(&fades).filter(|(height, _)| **height > ceiling - 0.045);
+            assert_eq!(above.map(|(_, fade)| *fade).reduce(f32::min), Some(1.0), "{ceiling} m");
+            assert_eq!(
+                (trace.number(3.1, "player.fade"), trace.flag(3.1, "player.flying")),
+                (0.0, flies)
+            );
+        }
+    }
+}

@@ -3,10 +3,13 @@
 import math
 
 import pytest
+from PIL import ImageChops
 from scripted import DEPTH_16, DEPTH_24_8, DEPTH_32, OPENGL, SRGB, tracked
 
 pytestmark = pytest.mark.painted
-MARKER, MARKER_RADIUS = (0.5, 2.1, -2.0), 0.05
+MARKER = (0.5, 2.1, -2.0)
+HANDS_ALOFT = [tracked((-0.3, 0.4, -0.65))] * 2
+WALL_BEHIND = 5.85
 SQUARE = [[-math.pi / 4, math.pi / 4, math.pi / 4, -math.pi / 4]] * 2
 
 
@@ -38,3 +41,33 @@ def test_a_runtime_that_takes_no_depth_is_sent_none(scripted):
     scripted.cue(extensions=[OPENGL])
     scripted.play()
     assert [eye["clip"] for eye in scripted.frames()] == [None, None]
+
+
+def test_a_shadows_edge_is_the_same_in_both_eyes_and_does_not_crawl(scripted):
+    # Looking straight down from here, the eyes are 21 pixels apart, and a pixel is 3 mm of the floor.
+    height, size = 0.24, 160
+    scripted.cue(size=[size, size], fields_of_view=SQUARE)
+    scripted.play("workshop")
+    seen = []
+    for pixels in (0, 7):
+        scripted.frames(4, head=tracked((-0.45 + pixels * 0.003, height, -0.9), pitch=-90), hands=HANDS_ALOFT)
+        for eye, (picture, _) in enumerate(scripted.capture(f"scripted-shadow-{pixels}")):
+            left = 30 - pixels - 21 * eye
+            seen.append(picture.crop((left, 0, left + 130, size)).convert("L"))
+    darkest, brightest = seen[0].getextrema()
+    assert brightest - darkest > 30, "no shadow is in view"
+    assert [ImageChops.difference(seen[0], other).getextrema()[1] <= 4 for other in seen] == [True] * 4
+
+
+def test_a_menu_hangs_before_a_wall_and_behind_a_hand_and_the_wall_still_darkens_the_view(scripted):
+    scripted.cue(size=[200, 200], fields_of_view=SQUARE)
+    scripted.play("workshop")
+    scripted.frames(6, head=tracked((0, 1.6, WALL_BEHIND - 1), yaw=180))
+    assert scripted.capture("scripted-wall")[0][1](100, 100) == pytest.approx(1, abs=0.1)
+    scripted.pause()
+    assert 0.6 < scripted.capture("scripted-menu-at-wall")[0][1](100, 100) < 0.95
+    scripted.cue(hands=[tracked((0.0315, 1.63, WALL_BEHIND - 0.7), yaw=90)] * 2)
+    picture, metres = scripted.capture("scripted-hand-before-menu")[0]
+    assert metres(100, 100) == pytest.approx(0.3, abs=0.06) and min(picture.getpixel((100, 100))) > 60
+    scripted.cue(head=tracked((0, 1.6, WALL_BEHIND + 0.5), yaw=180))
+    assert scripted.capture("scripted-paused-in-wall")[0][0].convert("L").getextrema()[1] < 5

@@ -11,7 +11,10 @@ AHEAD = pytest.approx([0, 0, 1], abs=0.001)
 def test_a_level_a_restart_and_a_checkpoint_begin_on_the_mark_wherever_the_player_stands(scripted):
     scripted.cue(head=tracked((1.1, 1.82, 0), yaw=120))
     game = scripted.play("workshop")
-    for place, degrees, row in [((0.6, 1.7, 0.8), -70, "Start again"), ((0, 1.5, 1), 175, "Restart from the checkpoint")]:
+    for place, degrees, row in [
+        ((0.6, 1.7, 0.8), -70, "Start again"),
+        ((0, 1.5, 1), 175, "Restart from the checkpoint"),
+    ]:
         eyes = scripted.world["head"][0][1]
         assert game["Player.head"] == pytest.approx([0, eyes, 0], abs=0.01) and game["Player.gaze"] == AHEAD
         scripted.frames(6, head=tracked(place, yaw=degrees))

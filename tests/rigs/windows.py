@@ -7,7 +7,7 @@ import subprocess
 import pytest
 import wine
 from desktop import PROJECT, wait_for
-from scripted import NO_HEADSET, FOR_EVER
+from scripted import FOR_EVER, NO_HEADSET
 from test_menus import click
 
 WINDOWS_OWN = """advapi32 api-ms-win-core-synch-l1-2-0 bcryptprimitives combase dwmapi gdi32 imm32 kernel32 msvcrt ntdll

@@ -135,3 +135,16 @@ fn a_bad_file_is_reported_with_its_line_and_cause() {
         assert!(error.contains("line 2") && error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_controllers_stick_has_a_round_dead_zone_of_its_own() {
+    for (text, rest, walks) in
+        [("", 0.1, false), ("", 0.11, true), ("[vr]\ndead_zone = 0.3", 0.2, false)]
+    {
+        let input = fulcrum_input::Input::new(load(text).unwrap());
+        let mut devices = input.lock();
+        devices.controller_sticks = [Vector2::repeat(rest); 2];
+        let frame = devices.take_frame();
+        assert_eq!([frame.movement, frame.stick].map(|it| it.norm() > 0.0), [walks; 2], "{rest}");
+    }
+}

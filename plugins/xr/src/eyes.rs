@@ -20,6 +20,9 @@ use fyrox::{
 };
 use openxr as xr;
 
+/// Metres to the near plane, at most. Its corners must not cut into a wall before the view is black.
+const NEAREST: f32 = 0.02;
+
 struct Eye {
     /// As the runtime located it for this frame.
     view: xr::View,
@@ -63,7 +66,12 @@ impl Eyes {
         });
         let eye = || {
             let picture = Picture::new(session, server, size, depth)?;
-            Ok::<_, xr::sys::Result>(Eye { view: Default::default(), camera: None, picture, is_owed: false })
+            Ok::<_, xr::sys::Result>(Eye {
+                view: Default::default(),
+                camera: None,
+                picture,
+                is_owed: false,
+            })
         };
         let (eyes, shadows) = ([eye()?, eye()?], Shadows::default());
         Ok(Self { eyes, cameras: None, shadows, mirror: None, size, clip: [0.0; 2] })
@@ -96,7 +104,7 @@ impl Eyes {
         let Some(views) = views else { return };
         let room = cameras.play_space(graph) * centring;
         let projection = graph[cameras.replaced].projection_value();
-        let (z_near, z_far) = (projection.z_near(), projection.z_far());
+        let (z_near, z_far) = (projection.z_near().min(NEAREST), projection.z_far());
         self.clip = [z_near, z_far];
         for ((eye, view), camera) in self.eyes.iter_mut().zip(views).zip(cameras.eyes) {
             let (lens, target) = eye.camera.get_or_insert_with(|| fitted(&view.fov, self.size));
