@@ -32,6 +32,11 @@ pub(crate) struct Game {
     stage: Stage,
     menu: Menu,
     is_menu_asked: bool,
+    /// A failure that waits for a menu to be shown in.
+    untold: Option<String>,
+    has_used_vr: bool,
+    /// A headset that is joined with the mouse is put on afterwards, so it is centred when play goes on.
+    centres_on_resume: bool,
     steering: Steering,
     surface: Surface,
     standing: Standing,
@@ -65,6 +70,9 @@ impl Game {
             stage,
             menu,
             is_menu_asked: false,
+            untold: None,
+            has_used_vr: false,
+            centres_on_resume: false,
             steering,
             surface,
             standing,
@@ -133,6 +141,9 @@ impl Game {
             }
             self.writer.write(&devices.settings, &self.progress);
         }
+        if !self.menu.is_open() && std::mem::take(&mut self.centres_on_resume) {
+            devices.centre_afresh();
+        }
         devices.set_in_menu(self.menu.is_open());
         self.stage.set_running(context.scenes, !self.is_paused());
         context.scenes[self.stage.scene].graph.sound_context.state().pause(self.is_paused());
@@ -140,6 +151,7 @@ impl Game {
 
     /// When VR ends, the game pauses, so that the player can come back to it as it stood.
     fn report_on_headset(&mut self) {
+        self.has_used_vr |= self.headset.is_joined();
         if let Some(cause) = self.headset.take_failure() {
             if !self.menu.is_open() {
                 self.menu = self.home();
@@ -159,6 +171,9 @@ impl Game {
     fn report_on_saving(&mut self, waits: bool) {
         while let Some(failure) = self.writer.take_failure() {
             Log::warn(&failure);
+            self.untold = Some(failure);
+        }
+        if let Some(failure) = self.untold.take_if(|_| self.menu.is_open()) {
             self.menu.notice = failure;
         }
         match self.saves.outcome(waits) {
@@ -214,10 +229,12 @@ impl Game {
                 (self.signals.is_shown, self.menu) = (is_shown, Menu::default());
                 return;
             }
-            Order::Headset => {
+            Order::Headset(true) => {
                 self.menu.notice = JOINING.into();
+                (self.has_used_vr, self.centres_on_resume) = (true, true);
                 return self.headset.join();
             }
+            Order::Headset(false) => return self.headset.leave(),
             Order::Save => return self.save(context),
             Order::Load(level) => {
                 self.report_on_saving(true);
@@ -284,7 +301,7 @@ impl Game {
         if self.is_paused() {
             let devices = self.input.lock();
             let graph = &mut context.scenes[self.stage.scene].graph;
-            Player::follow_while_paused(graph, &devices.centred_tracking());
+            Player::follow_while_paused(graph, &devices.peek_poses());
         }
         context.scenes[self.stage.scene].drawing_context.clear_lines();
         self.signals.draw(self.stage.scene, &mut context.scenes[self.stage.scene]);
@@ -303,6 +320,7 @@ impl Game {
         let page = self.menu.page(&situation, &devices);
         let objective = self.standing.objective.as_ref().map(|text| devices.describe(text));
         let head = devices.head();
+        self.surface.follow_room(self.stage.scene, devices.centring());
         drop(devices);
         self.surface.show(context, self.stage.scene, page, objective, head)
     }
@@ -329,7 +347,7 @@ impl Plugin for GamePlugin {
             Event::AboutToWait => self.game.begin_frame(&mut context),
             Event::LoopExiting => {
                 self.game.finish();
-                if self.game.headset.is_joined() {
+                if self.game.has_used_vr {
                     crate::window::limit_exit();
                 }
             }

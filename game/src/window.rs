@@ -63,7 +63,14 @@ pub(crate) fn run(executor: Executor) -> Result<(), String> {
 pub(crate) fn limit_exit() {
     std::thread::spawn(|| {
         std::thread::sleep(Duration::from_secs(5));
-        // SAFETY: it takes no pointer, and runs no handler.
-        unsafe { libc::_exit(0) }
+        // SAFETY: neither takes a pointer, or runs a handler.
+        unsafe {
+            #[cfg(windows)]
+            {
+                use windows_sys::Win32::System::Threading::{GetCurrentProcess, TerminateProcess};
+                TerminateProcess(GetCurrentProcess(), 0);
+            }
+            libc::_exit(0)
+        }
     });
 }

@@ -19,15 +19,21 @@ impl Writer {
         let sent = (store.settings().clone(), store.progress.clone());
         let ((sender, jobs), (report, failures)) = (channel(), channel());
         let thread = std::thread::spawn(move || {
-            while let Ok(job) = jobs.recv() {
-                let settings;
-                (settings, store.progress) = jobs.try_iter().last().unwrap_or(job);
+            let mut settings = store.settings().clone();
+            loop {
+                let job = jobs.recv().ok().map(|job| jobs.try_iter().last().unwrap_or(job));
+                let is_last = job.is_none();
+                job.into_iter().for_each(|job| (settings, store.progress) = job);
+                // Each writes only what has changed, so what failed before is tried again, at the end too.
                 for (what, result) in [
                     ("The settings", store.save_settings(&settings)),
                     ("Progress", store.save_progress()),
                 ] {
                     let _ = result
                         .map_err(|cause| report.send(format!("{what} cannot be saved: {cause}")));
+                }
+                if is_last {
+                    return;
                 }
             }
         });
@@ -78,5 +84,20 @@ mod tests {
         drop(held);
         writer.finish();
         assert_eq!((open().progress.last, writer.take_failure()), (progress.last, None));
+    }
+
+    #[test]
+    fn a_write_that_failed_is_tried_again_at_the_end() {
+        let folder = tempfile::tempdir().unwrap();
+        let (open, obstacle) =
+            (|| Store::open(folder.path().into(), |_| {}), folder.path().join("progress.lock"));
+        std::fs::create_dir(&obstacle).unwrap();
+        let (mut writer, mut progress) = (Writer::new(open()), Progress::default());
+        progress.last = Some("yard".into());
+        writer.write(&Settings::default(), &progress);
+        assert!(writer.failures.recv().unwrap().starts_with("Progress cannot be saved"));
+        std::fs::remove_dir(obstacle).unwrap();
+        drop(writer);
+        assert_eq!(open().progress.last, progress.last);
     }
 }

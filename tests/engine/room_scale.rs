@@ -208,3 +208,15 @@ fn a_head_that_rises_into_a_ceiling_sees_nothing_until_it_is_down_again() {
         }
     }
 }
+
+#[test]
+fn after_a_fall_a_headset_is_on_the_checkpoint_and_faces_its_way() {
+    let trace = Playtest::new()
+        .spawn("mark", "prefab = 'checkpoint', position = [1, 0, 1], rotation = [0, 90, 0]")
+        .at(0.0, "head = [0.4, 1.6, -0.3], head_rotation = [20, -140, 0]")
+        .change(0.5, "player", "position = [0, -200, 0]")
+        .run(1.0, &["player.head", "player.gaze"]);
+    assert_close(trace.vector(1.0, "player.head"), v(1.0, 1.6, 1.0), 0.01);
+    let gaze = trace.vector(1.0, "player.gaze");
+    assert_close(v(gaze.x, 0.0, gaze.z).normalize(), v(1.0, 0.0, 0.0), 0.001);
+}

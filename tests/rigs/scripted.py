@@ -91,9 +91,9 @@ class Scripted:
         self.game.shows("Paused")
 
     def choose(self, label):
-        """By a controller, or with no headset on, by keys."""
+        """By a controller, or to join or leave a headset, by keys."""
         self.game.wait(lambda: any(row[0] == label for row in self.game.pages[-1]["rows"]), label)
-        by_keys = label == "Play in a headset"
+        by_keys = label.startswith("Play in")
         if by_keys:
             self.display.xdotool("windowactivate", "--sync", self.display.window("^Fulcrum$"))
             self.game.settle()

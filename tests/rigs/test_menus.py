@@ -55,6 +55,7 @@ def test_a_mouse_changes_settings_and_a_key_and_they_are_there_next_time(display
     display.screenshot("menu-bindings", game.window)
     assert [game.row(label)[1].split()[0] for label in ("Fly", "Jump")] == ["Space", "F"], "the two are swapped"
     game.process.kill()
+    game.ending()
 
     game = start(display, launch, "workshop", *traced("Player.flying"))
     display.xdotool("key", "space")
@@ -156,7 +157,8 @@ def test_a_recording_that_a_kill_cut_short_replays_bit_for_bit(display, launch, 
     assert result.returncode == 0, result.stderr
     replayed = {str([json.loads(line)[probe] for probe in probes]) for line in result.stdout.splitlines()}
     played = [str([frame[probe] for probe in probes]) for frame in game.frames[1:]]
-    assert len(set(played)) > 15 and game["Player.gaze"][1] < -0.2 and set(played) <= replayed
+    assert len(set(played)) > 15 and game["Player.gaze"][1] < -0.2
+    assert [(index, len(played)) for index, state in enumerate(played) if state not in replayed] == []
 
 
 def test_a_playtest_can_be_watched(display, launch):
@@ -217,6 +219,7 @@ def test_the_pause_menu_saves_and_loads_and_says_what_no_longer_fits(display, la
     game.settle()
     display.screenshot("menu-saved", game.window)
     game.process.kill()
+    game.ending()
 
     file = tmp_path / "fulcrum/saves/workshop.json"
     save = json.loads(file.read_text())

@@ -24,6 +24,8 @@ def flick(game, pad, axis, way):
 
     def tremble():
         """As a real stick does, so that a game that opens the pad late still hears of it."""
+        if pad.values[axis] == pad.model.axes[axis][3]:
+            pad.axis(axis, way * 0.3)  # on its way from the middle
         pad.axis(axis, way * 0.98)
         pad.axis(axis, way)
         return len(game.pages) > pages

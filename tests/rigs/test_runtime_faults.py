@@ -132,3 +132,16 @@ def test_the_headset_goes_on_with_its_window_minimised_and_without_the_focus(dis
     seen = len(scripted.reports("eyes"))
     scripted.frames(20, inputs={STICK: 1})
     assert all(scripted.reports("eyes")[seen:]) and game["Player.velocity.length"] > 1
+
+
+def test_the_keys_still_work_the_menus_while_the_headset_sleeps_and_a_runtime_that_hangs_is_named(display, scripted):
+    game = scripted.play()
+    scripted.cue(events=["VISIBLE", "SYNCHRONIZED", "STOPPING"], hangs_in="xrDestroyInstance")
+    game.wait(lambda: "xrEndSession" in scripted.reports("call"), "the session's end")
+    display.xdotool("windowactivate", "--sync", display.window("^Fulcrum$"))
+    game.settle()
+    display.xdotool("key", "Escape")
+    game.shows("Paused")
+    scripted.choose("Play in the window")
+    scripted.choose("Play in a headset")
+    game.wait(lambda: "has not let go" in game.pages[-1]["note"], "the cause")

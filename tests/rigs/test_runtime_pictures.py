@@ -37,8 +37,9 @@ def test_picture_and_depth_follow_a_changing_field_of_view_with_no_new_swapchain
     assert scripted.reports("call").count("xrCreateSwapchain") == 4
 
 
-def test_a_runtime_that_takes_no_depth_is_sent_none(scripted):
-    scripted.cue(extensions=[OPENGL])
+@pytest.mark.parametrize("cue", [{"extensions": [OPENGL]}, {"refuses_depth": True}])
+def test_a_runtime_that_takes_no_depth_is_sent_none(scripted, cue):
+    scripted.cue(**cue)
     scripted.play()
     assert [eye["clip"] for eye in scripted.frames()] == [None, None]
 
@@ -71,3 +72,8 @@ def test_a_menu_hangs_before_a_wall_and_behind_a_hand_and_the_wall_still_darkens
     assert metres(100, 100) == pytest.approx(0.3, abs=0.06) and min(picture.getpixel((100, 100))) > 60
     scripted.cue(head=tracked((0, 1.6, WALL_BEHIND + 0.5), yaw=180))
     assert scripted.capture("scripted-paused-in-wall")[0][0].convert("L").getextrema()[1] < 5
+
+    # A recentre puts the head back over the body, which stopped 1 m from the wall, with its back to it.
+    scripted.frames(events=["recentre"])
+    scripted.cue(head=tracked((0, 1.6, WALL_BEHIND + 0.5)), hands=HANDS_ALOFT)
+    assert scripted.capture("scripted-recentred")[0][1](100, 5) == pytest.approx(1, abs=0.1)

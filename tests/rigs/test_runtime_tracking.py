@@ -31,6 +31,8 @@ def test_a_headset_that_lay_on_a_desk_is_centred_once_it_is_worn_and_again_by_th
     game = scripted.start("--vr", "workshop", "--trace", "Player.head", "--trace", "Player.gaze")
     game.wait(lambda: "IDLE" in scripted.reports("event"), "a session")
     scripted.frames(events=["READY", "SYNCHRONIZED", "VISIBLE"])
+    scripted.frames(head=tracked((2, 0.8, 1), yaw=180))
+    assert game["Player.gaze"] == pytest.approx([1, 0, 0], abs=0.001), "the world must not follow the head"
     scripted.frames(events=["FOCUSED"], head=tracked((1, 1.6, 1), yaw=-30))
     assert game["Player.head"] == pytest.approx([0, 1.6, 0], abs=0.01) and game["Player.gaze"] == AHEAD
     scripted.frames(head=tracked((1, 1.6, 1), yaw=60))

@@ -16,6 +16,7 @@ PROBES = (
     "Player.origin",
     "Player.forward",
     "Player.flying",
+    "Player/Right hand.visible",
     "Player.velocity.length",
 )
 MARKER_LEVEL = PROJECT / "tests/fixtures/marker.rgs"
@@ -30,6 +31,12 @@ def runtime():
         assert [line for line in said if "VALID_DEBUG" not in line] == []
 
 
+def await_focus(game):
+    """The room is centred then, and the hands are shown."""
+    game.until("Player/Right hand.visible", bool)
+    assert game["Player.head"][1] == pytest.approx(1.6, abs=0.01)
+
+
 def play(runtime, *arguments, variables=()):
     # A new folder, and one that the runtime's root can see.
     config = f"XDG_CONFIG_HOME={tempfile.mkdtemp(dir=SCREENSHOTS.parent, prefix='vr-config-')}"
@@ -37,7 +44,7 @@ def play(runtime, *arguments, variables=()):
     command = ("stdbuf", "-oL", BINARIES / "fulcrum", "--vr", *traced(*PROBES), *arguments)
     game = runtime.launch(VALIDATED, config, *variables, *command)
     game.wait(lambda: any("Validation Layer is initialized" in line for line in game.log), "the layer")
-    game.until("Player.head", lambda head: abs(head[1] - 1.6) < 0.01)
+    await_focus(game)
     return game
 
 
@@ -213,7 +220,7 @@ def test_it_draws_through_egl_on_wayland(runtime):
     game = runtime.launch(
         "-u", "DISPLAY", "WAYLAND_DISPLAY=wayland-test", BINARIES / "fulcrum", "--vr", MARKER_LEVEL, *traced(*PROBES)
     )
-    game.until("Player.head", lambda head: abs(head[1] - 1.6) < 0.01)
+    await_focus(game)
     check_picture(runtime, game, "vr-egl")
 
 
@@ -249,8 +256,15 @@ def point_at(runtime, game, label):
     assert game.pages[-1]["selected"] == game.row(label)[0]
 
 
-def choose(runtime, game, label):
+def scroll_to(runtime, game, label):
+    """Pointing at the last row in view leads a long list on."""
+    while game.row(label)[2] is None:
+        point_at(runtime, game, [name for name, _, place in game.pages[-1]["rows"] if place][-1])
     point_at(runtime, game, label)
+
+
+def choose(runtime, game, label):
+    scroll_to(runtime, game, label)
     for runtime.right.trigger in (1, 0):
         runtime.send()
         game.settle(2)
@@ -279,7 +293,7 @@ def test_the_menus_hang_in_the_world_and_a_controller_works_them_from_launch_to_
 
     press_pause(runtime, game)
     assert "Unbolt" in game.shows("Paused")["note"]
-    point_at(runtime, game, "Quit")
+    scroll_to(runtime, game, "Quit")
     runtime.right.trigger = 1
     runtime.send()
     assert game.process.wait(90) == 0

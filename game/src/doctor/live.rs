@@ -72,9 +72,12 @@ impl Live {
             self.latest.retain(|row| row.label != *name);
             self.latest.insert(0, Row { label: name.clone(), value: shown, is_adjustable: false });
             self.latest.truncate(MOST_ROWS);
-            if value == 10 && !name.contains("stick") {
-                let side = if name.starts_with("Left") { Side::Left } else { Side::Right };
-                devices.pulse(Feedback { side, strength: 0.8, seconds: 0.2 });
+            if value == 10 && !name.contains("stick") && !name.contains("tracked") {
+                // A button is not known by its hand, so it pulses both.
+                let sides = [(Side::Left, "Right hand"), (Side::Right, "Left hand")];
+                for (side, _) in sides.into_iter().filter(|(_, other)| !name.starts_with(other)) {
+                    devices.pulse(Feedback { side, strength: 0.8, seconds: 0.2 });
+                }
             }
         }
         let status = match (self.headset.is_joined(), self.headset.profile(), frame.tracking.head) {
@@ -103,7 +106,10 @@ impl Live {
             hint: "Escape: quit".into(),
             ..Page::default()
         };
-        let head = self.input.lock().head();
+        let devices = self.input.lock();
+        self.surface.follow_room(self.scene, devices.centring());
+        let head = devices.head();
+        drop(devices);
         self.surface.show(context, self.scene, Some(page), None, head)
     }
 }

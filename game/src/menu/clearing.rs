@@ -7,7 +7,7 @@ use fulcrum_protocol::prelude::*;
 const COMFORTABLE: f32 = 0.6;
 const NEAREST: f32 = 0.15;
 /// Degrees to the left of straight ahead, in the order that they are tried.
-const TURNS: [f32; 8] = [0.0, 30.0, -30.0, 60.0, -60.0, 100.0, -100.0, 180.0];
+const TURNS: [f32; 7] = [0.0, 30.0, -30.0, 60.0, -60.0, 100.0, -100.0];
 
 type Triangle = [Point3<f32>; 3];
 

@@ -26,8 +26,8 @@ pub(crate) enum Order {
     Start(Level),
     Continue(Level),
     Checkpoint,
-    /// Looks for a headset, to go on in it.
-    Headset,
+    /// Goes on in a headset, or in the window.
+    Headset(bool),
     Save,
     Load(Level),
     /// Shows or hides the live signals.

@@ -72,7 +72,7 @@ impl Panel {
     pub fn face(&mut self, head: &Isometry3<f32>, scene: Handle<Scene>, graph: &Graph) {
         let bearing =
             |place: &Isometry3<f32>| head.inv_mul(place).translation.vector.angle(&Vector3::z());
-        if self.place.as_ref().is_some_and(|place| bearing(place) < 1.3 + self.aside) {
+        if self.place.as_ref().is_some_and(|place| bearing(place) < (1.3 + self.aside).min(2.2)) {
             return;
         }
         let forward =

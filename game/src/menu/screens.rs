@@ -100,7 +100,10 @@ impl Screen {
         let order = |label, order| row(label, "", Effect::Order(order));
         let (settings, back) = (row("Settings", "", Open(Self::Settings)), row("Back", "", Back));
         let (to_title, quit) = (order("Leave the level", Order::Title), order("Quit", Order::Quit));
-        let join = (!situation.has_headset).then(|| order("Play in a headset", Order::Headset));
+        let headset = match situation.has_headset {
+            true => order("Play in the window", Order::Headset(false)),
+            false => order("Play in a headset", Order::Headset(true)),
+        };
         let saved = |level: &Level| situation.progress.levels.get(&level.key);
         let again = situation.level.map(|level| order("Start again", Order::Start(level.clone())));
         let load = |level: &Level| {
@@ -119,9 +122,7 @@ impl Screen {
                 });
                 resume
                     .into_iter()
-                    .chain([row("Play", "", Open(Self::Levels)), settings])
-                    .chain(join)
-                    .chain([quit])
+                    .chain([row("Play", "", Open(Self::Levels)), settings, headset, quit])
                     .collect()
             }
             Self::Levels => {
@@ -168,9 +169,9 @@ impl Screen {
                     .chain(situation.level.and_then(load))
                     .chain([order("Restart from the checkpoint", Order::Checkpoint)])
                     .chain(again)
-                    .chain(recentre.or(join))
+                    .chain(recentre)
                     .chain(signals)
-                    .chain([settings, to_title, quit])
+                    .chain([settings, headset, to_title, quit])
                     .collect()
             }
             Self::Ending(_) => [row("Stay and look round", "", Back)]

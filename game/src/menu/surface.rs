@@ -35,6 +35,7 @@ pub(crate) struct Surface {
     window: Handle<UserInterface>,
     view: View,
     panel: Option<Panel>,
+    room: (Handle<Scene>, Isometry3<f32>),
     shown: Shown,
     objective: Option<(String, Instant)>,
     cursor: Vector2<f32>,
@@ -94,6 +95,13 @@ impl Surface {
             lowers: row.is_some_and(|(_, lowers)| lowers),
             has_moved: moved.is_some(),
             ..mouse
+        }
+    }
+
+    /// Has the panel hung afresh in a new scene, and after a recentre.
+    pub fn follow_room(&mut self, scene: Handle<Scene>, centring: Isometry3<f32>) {
+        if std::mem::replace(&mut self.room, (scene, centring)) != self.room {
+            self.panel.iter_mut().for_each(|panel| panel.place = None);
         }
     }
 

@@ -76,7 +76,9 @@ pub struct Devices {
 impl Devices {
     /// Sets a key or button to 0 or 1, or a trigger to anything between.
     pub fn set(&mut self, control: Control, value: f32) {
-        if self.unfocused || !self.controls.entry(control).or_default().update(value) {
+        // The keys can still work the menus while a headset sleeps.
+        let is_ignored = self.unfocused && (control.is_on_pad() || !self.room.is_real);
+        if is_ignored || !self.controls.entry(control).or_default().update(value) {
             return;
         }
         self.device = if control.is_on_pad() { Device::Pad } else { Device::Mouse };
@@ -155,7 +157,7 @@ impl Devices {
     }
 
     /// The head and the controllers in the play space.
-    pub fn centred_tracking(&self) -> Tracking {
+    fn centred_tracking(&self) -> Tracking {
         self.tracking.moved(&self.centring())
     }
 

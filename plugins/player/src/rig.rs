@@ -122,6 +122,13 @@ impl Rig {
         self.height = footing.height;
     }
 
+    /// Turns about the head, until that faces along `forward` in the body's frame.
+    #[cfg(feature = "fyrox")]
+    pub(crate) fn face(&mut self, forward: Vector3<f32>) {
+        let now = level_forward(&(self.space * self.head()));
+        self.turn(forward.cross(&now).y.atan2(forward.dot(&now)).to_degrees());
+    }
+
     /// Turns to the right, about the head.
     fn turn(&mut self, degrees: f32) {
         if degrees != 0.0 {

@@ -2,15 +2,26 @@
 //! both are done off the frame's thread.
 
 use crate::{Runtime, XrError};
-use std::{cell::RefCell, rc::Rc, thread::JoinHandle};
+use std::{
+    cell::RefCell,
+    rc::Rc,
+    sync::{Arc, Weak},
+    thread::JoinHandle,
+    time::{Duration, Instant},
+};
+
+/// How long the last runtime may take to go.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub(crate) struct State {
     pub is_joined: bool,
+    pub is_to_leave: bool,
     pub profile: Option<&'static str>,
     pub failure: Option<XrError>,
     connecting: Option<JoinHandle<Result<Runtime, XrError>>>,
-    leaving: Option<JoinHandle<()>>,
+    /// Alive until the last runtime has been destroyed.
+    leaving: Weak<()>,
 }
 
 /// A game's handle on its [`XrPlugin`](crate::XrPlugin), for a menu. Clones share it.
@@ -23,12 +34,22 @@ impl Connection {
         let mut state = self.0.borrow_mut();
         if !state.is_joined && state.connecting.is_none() {
             // The loader has room for one instance, so the last must have gone.
-            let leaving = state.leaving.take();
-            state.connecting = Some(std::thread::spawn(|| {
-                leaving.map(JoinHandle::join);
+            let (leaving, began) = (state.leaving.clone(), Instant::now());
+            state.connecting = Some(std::thread::spawn(move || {
+                while leaving.strong_count() > 0 {
+                    if began.elapsed() > PATIENCE {
+                        return Err(XrError::Stuck);
+                    }
+                    std::thread::sleep(Duration::from_millis(20));
+                }
                 Runtime::connect()
             }));
         }
+    }
+
+    /// Ends the session. The level goes on in the window.
+    pub fn leave(&self) {
+        self.0.borrow_mut().is_to_leave = true;
     }
 
     /// Whether there is a session. The headset need not be on a head.
@@ -51,7 +72,11 @@ impl Connection {
         Some(thread.join().unwrap_or(Err(XrError::Lost)))
     }
 
-    pub(crate) fn leave(&self, runtime: Runtime) {
-        self.0.borrow_mut().leaving = Some(std::thread::spawn(|| drop(runtime)));
+    pub(crate) fn let_go(&self, runtime: Option<Runtime>) {
+        if let Some(runtime) = runtime {
+            let token = Arc::new(());
+            self.0.borrow_mut().leaving = Arc::downgrade(&token);
+            std::thread::spawn(|| drop((runtime, token)));
+        }
     }
 }

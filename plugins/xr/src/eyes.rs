@@ -169,7 +169,7 @@ impl Eyes {
         submit: impl FnOnce(&xr::CompositionLayerBase<xr::OpenGL>) -> T,
     ) -> T {
         let depths = self.eyes.each_ref().map(|eye| {
-            eye.picture.depth.as_ref().map(|depth| xr::sys::CompositionLayerDepthInfoKHR {
+            eye.picture.depth().map(|depth| xr::sys::CompositionLayerDepthInfoKHR {
                 ty: xr::sys::CompositionLayerDepthInfoKHR::TYPE,
                 next: std::ptr::null(),
                 sub_image: depth.whole().into_raw(),
@@ -185,6 +185,10 @@ impl Eyes {
             gl::with_depth(plain.sub_image(picture.colour.whole()), depths[side].as_ref())
         });
         submit(&xr::CompositionLayerProjection::new().space(room).views(&views))
+    }
+
+    pub fn give_up_depth(&mut self) {
+        self.eyes.iter_mut().for_each(|eye| eye.picture.give_up_depth());
     }
 
     /// Undoes what was changed in the scene for the drawing alone.

@@ -79,7 +79,7 @@ pub(crate) enum Destination<'a> {
 }
 
 /// Copies a rectangle (left, bottom, right, top) over the whole of `to`, which has `size`. The
-/// bytes are not converted: the engine's picture is sRGB already.
+/// bytes are not converted: the engine's picture is sRGB already. None if GL refuses.
 pub(crate) fn copy_picture(
     server: &dyn GraphicsServer,
     from: &GpuFrameBuffer,
@@ -131,6 +131,6 @@ pub(crate) fn copy_picture(
         if is_temporary {
             gl.delete_framebuffer(target);
         }
+        (gl.get_error() == glow::NO_ERROR).then_some(())
     }
-    Some(())
 }

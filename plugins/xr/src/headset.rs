@@ -4,7 +4,7 @@ use crate::{
     Runtime, XrError, actions::Actions, controllers::Controllers, eyes::Eyes, gl, room::Room,
     runtime::STEREO, system,
 };
-use fulcrum_input::Input;
+use fulcrum_input::{Devices, Input};
 use fyrox::{
     core::log::Log, engine::InitializedGraphicsContext, graphics::server::GraphicsServer,
     plugin::PluginContext, renderer::SceneRenderPassContext,
@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 
 /// How long every frame may have a failed call in it, before the runtime is given up.
 const PATIENCE: Duration = Duration::from_secs(3);
+const MOST_REFUSALS: u32 = 4;
 
 /// A frame that has been begun, and must be ended.
 #[derive(Clone, Copy)]
@@ -40,6 +41,8 @@ pub(crate) struct Headset {
     frame: Option<Frame>,
     last_time: Option<xr::Time>,
     frame_has_failed: bool,
+    /// Pictures refused since one was last shown.
+    refusals: u32,
     failing_since: Option<Instant>,
 }
 
@@ -71,6 +74,7 @@ impl Headset {
             frame: None,
             last_time: None,
             frame_has_failed: false,
+            refusals: 0,
             failing_since: None,
         })
     }
@@ -111,6 +115,7 @@ impl Headset {
         let read = self.room.track_head(time, &mut devices).and_then(|()| {
             self.controllers.exchange(&self.session, self.room.space(), time, &mut devices)
         });
+        self.share_focus(&mut devices);
         if self.survive(read).is_none() {
             // What is held stays held, but nobody walks on by a stick that cannot be read.
             devices.controller_sticks = Default::default();
@@ -152,13 +157,15 @@ impl Headset {
             State::LOSS_PENDING => self.ending = Some(XrError::Lost),
             _ => {}
         }
-        // Until the headset has been worn, the window plays as usual.
-        let mut devices = self.input.lock();
-        if self.is_running || state == State::READY || devices.tracking.head.is_some() {
-            devices.set_focus(state == State::FOCUSED);
-        }
-        drop(devices);
+        self.share_focus(&mut self.input.lock());
         self.follow_state()
+    }
+
+    /// Until the headset has been located, the window plays as usual.
+    fn share_focus(&self, devices: &mut Devices) {
+        if devices.tracking.head.is_some() {
+            devices.set_focus(self.state == State::FOCUSED);
+        }
     }
 
     /// Begins or ends the session, if its state asks for that. A try that fails is made again.
@@ -185,6 +192,7 @@ impl Headset {
     /// Takes the picture that a camera has just drawn, and ends the frame after the second eye's.
     pub fn after_camera(&mut self, pass: &mut SceneRenderPassContext) {
         let copied = self.eyes.copy(pass);
+        self.count_refusal(copied.is_err());
         if self.survive(copied) == Some(true) {
             self.end_frame(pass.server, true);
         }
@@ -202,6 +210,17 @@ impl Headset {
         } else {
             end(&[])
         };
-        self.survive(ended);
+        self.count_refusal(has_picture && ended.is_err());
+        if self.survive(ended).is_some() && has_picture {
+            self.refusals = 0;
+        }
+    }
+
+    /// A runtime that goes on refusing pictures may take them without their depth.
+    fn count_refusal(&mut self, is_refused: bool) {
+        self.refusals += u32::from(is_refused);
+        if is_refused && self.refusals == MOST_REFUSALS {
+            self.eyes.give_up_depth();
+        }
     }
 }

@@ -33,7 +33,8 @@ pub(crate) const DEPTH_FORMATS: [(u32, PixelKind); 3] = [
 pub(crate) struct Picture {
     pub colour: Swapchain,
     /// For the runtime's reprojection, if it takes any.
-    pub depth: Option<Swapchain>,
+    depth: Option<Swapchain>,
+    sends_depth: bool,
     depth_kind: PixelKind,
     size: [i32; 2],
     /// The engine cannot draw into a swapchain's image, so the projection goes here first.
@@ -53,6 +54,7 @@ impl Picture {
             // Some runtimes list a format of depth that they cannot make. The picture does without.
             depth: depth_format
                 .and_then(|(format, _)| chain((format, Usage::DEPTH_STENCIL_ATTACHMENT)).ok()),
+            sends_depth: true,
             depth_kind: depth_format.map_or(PixelKind::D16, |(_, kind)| kind),
             size: size.map(|pixels| pixels as i32),
             projected: None,
@@ -69,13 +71,26 @@ impl Picture {
         }
         let copy = |to| {
             let whole = [0, 0, self.size[0], self.size[1]];
-            if let Some((projected, _)) = &self.projected {
-                copy_picture(pass.server, projected, whole, to, self.size);
-            }
+            copy_picture(pass.server, &self.projected.as_ref()?.0, whole, to, self.size)
         };
         self.colour.fill(pass.server, |image| copy(Destination::Colour(image)))?;
-        let Some(depth) = &mut self.depth else { return Ok(()) };
-        depth.fill(pass.server, |image| copy(Destination::Depth(image)))
+        if let Some(depth) = self.depth.as_mut().filter(|_| self.sends_depth)
+            && depth.fill(pass.server, |image| copy(Destination::Depth(image)))?.is_none()
+        {
+            self.give_up_depth();
+        }
+        Ok(())
+    }
+
+    pub fn depth(&self) -> Option<&Swapchain> {
+        self.depth.as_ref().filter(|_| self.sends_depth)
+    }
+
+    pub fn give_up_depth(&mut self) {
+        if self.depth().is_some() {
+            Log::warn("The OpenXR runtime does not take the eyes' depth, so it is sent none.");
+        }
+        self.sends_depth = false;
     }
 
     /// Fills a window's picture of `size` with the middle of this one.

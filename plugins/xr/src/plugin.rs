@@ -57,9 +57,11 @@ pub struct XrPlugin {
     connection: Connection,
     #[visit(skip)]
     start_failure: Arc<OnceLock<XrError>>,
-    /// None until a session has stopped the window waiting for the monitor.
+    /// Whether the game began in a headset, and so with a window that was not asked to wait for the monitor.
     #[visit(skip)]
-    last_frame: Option<Instant>,
+    began_in_vr: bool,
+    #[visit(skip)]
+    last_frame: Instant,
 }
 
 impl fmt::Debug for XrPlugin {
@@ -71,13 +73,22 @@ impl fmt::Debug for XrPlugin {
 impl XrPlugin {
     /// A plugin that feeds the head and controllers into `input`, and paces `clock`.
     pub fn new(runtime: Runtime, input: Input, clock: Clock) -> Self {
-        Self { runtime: Some(runtime), ..Self::waiting(input, clock) }
+        Self { runtime: Some(runtime), began_in_vr: true, ..Self::waiting(input, clock) }
     }
 
     /// The same, but it does nothing until its [`connection`](Self::connection) is told to join.
     pub fn waiting(input: Input, clock: Clock) -> Self {
-        let (runtime, pass, connection, start_failure, last_frame) = Default::default();
-        Self { runtime, input, clock, pass, connection, start_failure, last_frame }
+        let (runtime, pass, connection, start_failure, began_in_vr) = Default::default();
+        Self {
+            runtime,
+            input,
+            clock,
+            pass,
+            connection,
+            start_failure,
+            began_in_vr,
+            last_frame: Instant::now(),
+        }
     }
 
     /// For joining a headset later, or again, and for hearing why VR has ended.
@@ -93,9 +104,9 @@ impl XrPlugin {
     fn open(&mut self, runtime: Runtime, graphics: &GraphicsContext) -> Result<(), XrError> {
         let runtime = self.runtime.insert(runtime);
         let GraphicsContext::Initialized(graphics) = graphics else { return Ok(()) };
-        self.last_frame = Some(Instant::now());
         self.pass.borrow_mut().0 = Some(Headset::new(runtime, self.input.clone(), graphics)?);
         self.connection.0.borrow_mut().is_joined = true;
+        system::set_vsync(false);
         Ok(())
     }
 
@@ -104,6 +115,7 @@ impl XrPlugin {
         if let Some(mut headset) = self.pass.borrow_mut().0.take() {
             headset.eyes.close(context);
             self.input.lock().forget_headset();
+            system::set_vsync(true);
         }
         let mut connection = self.connection.0.borrow_mut();
         (connection.is_joined, connection.profile) = (false, None);
@@ -116,12 +128,17 @@ impl XrPlugin {
         } else {
             format!("VR cannot start: {cause}")
         });
-        self.close(context).into_iter().for_each(|runtime| self.connection.leave(runtime));
+        let runtime = self.close(context);
+        self.connection.let_go(runtime);
         self.connection.0.borrow_mut().failure = Some(cause);
     }
 
     /// Returns whether the headset paces this frame.
     fn begin_frame(&mut self, context: &mut PluginContext) -> Result<bool, XrError> {
+        if std::mem::take(&mut self.connection.0.borrow_mut().is_to_leave) {
+            let runtime = self.close(context);
+            self.connection.let_go(runtime);
+        }
         if let Some(runtime) = self.connection.take_runtime() {
             self.open(runtime?, context.graphics_context)?;
         }
@@ -166,19 +183,21 @@ impl Plugin for XrPlugin {
             Event::AboutToWait => {
                 let is_paced =
                     self.begin_frame(&mut context).map_err(|cause| self.fail(cause, &mut context));
-                if let Some(last) = &mut self.last_frame {
-                    if is_paced != Ok(true) {
-                        std::thread::sleep(IDLE_FRAME.saturating_sub(last.elapsed()));
-                    }
-                    *last = Instant::now();
+                if is_paced != Ok(true) && (self.began_in_vr || self.connection.is_joined()) {
+                    std::thread::sleep(IDLE_FRAME.saturating_sub(self.last_frame.elapsed()));
                 }
+                self.last_frame = Instant::now();
             }
             // The session must go before the GL context does.
-            Event::LoopExiting | Event::Suspended => {
-                std::mem::forget(self.close(&mut context).filter(Runtime::may_hang_when_dropped));
-            }
+            Event::LoopExiting | Event::Suspended => self.on_deinit(context)?,
             _ => {}
         }
+        Ok(())
+    }
+
+    // After a panic, this is all that is called.
+    fn on_deinit(&mut self, mut context: PluginContext) -> GameResult {
+        std::mem::forget(self.close(&mut context).filter(Runtime::may_hang_when_dropped));
         Ok(())
     }
 

@@ -48,6 +48,11 @@ pub enum XrError {
         "the OpenXR runtime has stopped, or lost the headset. Check the cable or the link, and start it again."
     )]
     Lost,
+    /// The runtime has hung as it was closed, and a process can have only one.
+    #[error(
+        "the OpenXR runtime has not let go of its last session. Save, and start the game again."
+    )]
+    Stuck,
     /// The player has quit from the runtime's own menu.
     #[error("the OpenXR runtime closed the session.")]
     Closed,

@@ -38,8 +38,12 @@ impl Swapchain {
         })
     }
 
-    /// Takes the next image, has `draw` fill it, and hands it back.
-    pub fn fill(&mut self, server: &dyn GraphicsServer, draw: impl FnOnce(u32)) -> xr::Result<()> {
+    /// Takes the next image, has `draw` fill it, and hands it back. None if it could not be filled.
+    pub fn fill(
+        &mut self,
+        server: &dyn GraphicsServer,
+        draw: impl FnOnce(u32) -> Option<()>,
+    ) -> xr::Result<Option<()>> {
         let index = gl::between_errors(server, || {
             let index = self.acquired.map_or_else(|| self.chain.acquire_image(), Ok)?;
             self.acquired = Some(index);
@@ -49,12 +53,10 @@ impl Swapchain {
             Ok::<_, xr::sys::Result>(index)
         })?;
         self.has_waited = true;
-        if let Some(&image) = self.images.get(index as usize) {
-            draw(image);
-        }
+        let drawn = self.images.get(index as usize).copied().and_then(draw);
         gl::between_errors(server, || self.chain.release_image())?;
         (self.acquired, self.has_waited) = (None, false);
-        Ok(())
+        Ok(drawn)
     }
 
     pub fn whole(&self) -> xr::SwapchainSubImage<'_, xr::OpenGL> {

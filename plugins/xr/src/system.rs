@@ -5,9 +5,13 @@ use crate::{Runtime, XrError, gl};
 use fyrox::{core::log::Log, graphics::server::GraphicsServer, window::Window};
 use libloading::Library;
 use openxr as xr;
-use std::ffi::c_void;
+use std::ffi::c_char;
 
-type Pointer = *mut c_void;
+#[cfg(not(windows))]
+const SCREEN: i32 = 0x800C;
+
+#[cfg(not(windows))]
+type Pointer = *mut std::ffi::c_void;
 pub(crate) type SessionParts =
     (xr::Session<xr::OpenGL>, xr::FrameWaiter, xr::FrameStream<xr::OpenGL>);
 
@@ -18,8 +22,7 @@ macro_rules! call {
     };
 }
 
-/// Makes a session on the GL context that is current, which must outlive it. It also stops that
-/// context's window waiting for the monitor: the engine's `vsync: false` only leaves the default.
+/// Makes a session on the GL context that is current, which must outlive it.
 pub(crate) fn create_session(
     runtime: &Runtime,
     server: &dyn GraphicsServer,
@@ -58,20 +61,63 @@ pub(crate) fn repaint_if_minimised(window: &Window) {
 #[cfg(not(windows))]
 pub(crate) fn repaint_if_minimised(_: &Window) {}
 
+/// Has the current context's window wait for the monitor, or not. The engine's `vsync: false` only
+/// leaves the driver's default.
+#[cfg(windows)]
+pub(crate) fn set_vsync(waits: bool) -> Option<()> {
+    // SAFETY: the signatures are those of wingdi.h and WGL_EXT_swap_control.
+    unsafe {
+        let (gl, name) = (Library::new("opengl32.dll").ok()?, c"wglSwapIntervalEXT".as_ptr());
+        call!(gl, wglGetProcAddress(name => *const c_char) -> Option<unsafe extern "system" fn(i32) -> i32>)?(
+            waits.into(),
+        );
+    }
+    Some(())
+}
+
+#[cfg(not(windows))]
+pub(crate) fn set_vsync(waits: bool) -> Option<()> {
+    use std::ffi::{CStr, c_ulong};
+    // SAFETY: the signatures are those of glx.h, and each pointer is checked for null before it is used.
+    let by_glx = || unsafe {
+        let gl = Library::new("libGL.so.1").ok()?;
+        let display =
+            Some(call!(gl, glXGetCurrentDisplay() -> Pointer)).filter(|it| !it.is_null())?;
+        let (context, mut screen) = (call!(gl, glXGetCurrentContext() -> Pointer), 0);
+        call!(gl, glXQueryContext(display => Pointer, context => Pointer, SCREEN => i32, &raw mut screen => *mut i32) -> i32);
+        let extensions =
+            call!(gl, glXQueryExtensionsString(display => Pointer, screen => i32) -> *const c_char);
+        if !extensions.is_null()
+            && CStr::from_ptr(extensions).to_string_lossy().contains("GLX_EXT_swap_control")
+        {
+            let (name, window) =
+                (c"glXSwapIntervalEXT".as_ptr(), call!(gl, glXGetCurrentDrawable() -> c_ulong));
+            call!(gl, glXGetProcAddress(name => *const c_char) -> Option<unsafe extern "system" fn(Pointer, c_ulong, i32)>)?(
+                display,
+                window,
+                waits.into(),
+            );
+        }
+        Some(())
+    };
+    // SAFETY: the signatures are those of egl.h, which refuses a null display.
+    by_glx().or_else(|| unsafe {
+        let egl = Library::new("libEGL.so.1").ok()?;
+        let display = call!(egl, eglGetCurrentDisplay() -> Pointer);
+        call!(egl, eglSwapInterval(display => Pointer, waits.into() => i32) -> u32);
+        Some(())
+    })
+}
+
 #[cfg(windows)]
 fn wgl_session(runtime: &Runtime) -> Option<Result<SessionParts, XrError>> {
-    // SAFETY: the signatures are those of wingdi.h and WGL_EXT_swap_control, and the handles are
+    // SAFETY: the signatures are those of wingdi.h, and the handles are
     // those of the current context, which the engine keeps for as long as the session.
     unsafe {
         let gl = Library::new("opengl32.dll").ok()?;
         let h_glrc =
             Some(call!(gl, wglGetCurrentContext() -> isize)).filter(|&context| context != 0)?;
         let h_dc = call!(gl, wglGetCurrentDC() -> isize);
-        let name = c"wglSwapIntervalEXT".as_ptr().cast_mut().cast();
-        if let Some(set_interval) = call!(gl, wglGetProcAddress(name => Pointer) -> Option<unsafe extern "system" fn(i32) -> i32>)
-        {
-            set_interval(0);
-        }
         Some(
             runtime
                 .instance
@@ -86,9 +132,8 @@ fn wgl_session(runtime: &Runtime) -> Option<Result<SessionParts, XrError>> {
 
 #[cfg(not(windows))]
 fn glx_session(runtime: &Runtime) -> Option<Result<SessionParts, XrError>> {
-    use std::ffi::{CStr, c_char, c_ulong};
+    use std::ffi::c_ulong;
     const VISUAL_ID: i32 = 0x800B;
-    const SCREEN: i32 = 0x800C;
     const FBCONFIG_ID: i32 = 0x8013;
     // SAFETY: the signatures are those of glx.h, every result is checked for null before it is
     // read, and the handles are those of the current context, which the engine keeps for as long
@@ -108,17 +153,6 @@ fn glx_session(runtime: &Runtime) -> Option<Result<SessionParts, XrError>> {
         let glx_fb_config = *configs.as_ref().filter(|_| count > 0)?;
         call!(gl, glXGetFBConfigAttrib(x_display => Pointer, glx_fb_config => Pointer, VISUAL_ID => i32, &raw mut visual => *mut i32) -> i32);
 
-        let extensions = call!(gl, glXQueryExtensionsString(x_display => Pointer, screen => i32) -> *const c_char);
-        if !extensions.is_null()
-            && CStr::from_ptr(extensions).to_string_lossy().contains("GLX_EXT_swap_control")
-        {
-            let name = c"glXSwapIntervalEXT".as_ptr();
-            call!(gl, glXGetProcAddress(name => *const c_char) -> Option<unsafe extern "system" fn(Pointer, c_ulong, i32)>)?(
-                x_display,
-                glx_drawable,
-                0,
-            );
-        }
         let binding = xr::opengl::SessionCreateInfo::Xlib {
             x_display,
             visualid: visual as u32,
@@ -151,7 +185,6 @@ fn egl_session(runtime: &Runtime) -> Option<Result<SessionParts, XrError>> {
         call!(egl, eglQueryContext(display => Pointer, context => Pointer, CONFIG_ID => i32, &raw mut id => *mut i32) -> u32);
         let wanted = [CONFIG_ID, id, END];
         call!(egl, eglChooseConfig(display => Pointer, wanted.as_ptr() => *const i32, &raw mut config => *mut Pointer, 1 => i32, &raw mut count => *mut i32) -> u32);
-        call!(egl, eglSwapInterval(display => Pointer, 0 => i32) -> u32);
 
         // The openxr crate has no EGL binding, so this goes through the raw entry point.
         let get_proc_address = Some(*egl.get(b"eglGetProcAddress\0").ok()?);

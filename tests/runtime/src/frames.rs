@@ -74,6 +74,9 @@ impl Runtime {
             (!view.next.is_null()).into(),
         );
         for depth in chained {
+            if self.script.world.refuses_depth {
+                return Err(Code::ERROR_LAYER_INVALID);
+            }
             let is_enabled = self.enabled.iter().any(|it| it == "XR_KHR_composition_layer_depth");
             demand(is_enabled, Code::ERROR_VALIDATION_FAILURE, "depth without its extension")?;
             self.show(&depth.sub_image, &format!("{side}.depth"))?;

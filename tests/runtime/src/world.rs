@@ -59,6 +59,8 @@ pub struct World {
     pub inputs: BTreeMap<String, f32>,
     /// Whether ending a frame leaves a GL error, and one that is found fails a swapchain's call.
     pub is_careless_with_gl: bool,
+    /// Whether a frame with depth is refused, though its swapchain was made.
+    pub refuses_depth: bool,
     /// A call that never returns.
     pub hangs_in: String,
     /// If not empty, the next frame's images are written to files whose names start with this.

@@ -1,7 +1,7 @@
 //! A real headset's room, which is centred on the player at the start of each level.
 
 use super::Devices;
-use crate::{Tracking, tracking::centring};
+use crate::{Frame, Tracking, tracking::centring};
 use nalgebra::Isometry3;
 
 #[derive(Debug, Default)]
@@ -13,26 +13,41 @@ pub(super) struct Room {
     /// The seated height that it was last centred for.
     centred_height: Option<f32>,
     /// A playtest's head is given in the play space, and so is never centred unasked.
-    is_real: bool,
+    pub is_real: bool,
     lacks_floor: bool,
-    is_settled: bool,
+    is_centred: bool,
+    /// Whether it was centred before it had the focus, when it may have been lying on a desk.
+    awaits_focus: bool,
 }
 
 impl Devices {
     /// Sets a real headset's pose. Without a floor, its origin is at no known height, and the eyes
     /// are lifted as a seated player's are.
     pub fn track_head(&mut self, head: Isometry3<f32>, has_floor: bool) {
+        let is_new = !self.room.is_real;
         (self.tracking.head, self.room.is_real, self.room.lacks_floor) =
             (Some(head), true, !has_floor);
-        if !self.room.is_settled {
+        if !self.room.is_centred || (self.room.awaits_focus && !self.unfocused) {
             self.centre_afresh();
         }
+        // Until now, the focus has been the window's.
+        self.room.awaits_focus |= is_new;
     }
 
     /// Puts a real headset above the play space's origin, facing forward, wherever it is in its
-    /// room. One that is not being worn is kept there until it is.
+    /// room. If it lacks the focus, that is done once more when it gets it.
     pub fn centre_afresh(&mut self) {
-        self.room.is_settled = self.room.is_real && self.centre() && !self.unfocused;
+        self.room.is_centred = self.room.is_real && self.centre();
+        self.room.awaits_focus = self.unfocused;
+    }
+
+    /// A frame with nothing in it but the poses, for a paused game. It takes nothing from the next.
+    pub fn peek_poses(&self) -> Frame {
+        Frame {
+            tracking: self.centred_tracking(),
+            recentred: self.room.has_jumped,
+            ..Frame::default()
+        }
     }
 
     /// Releases all that a headset and its controllers held.

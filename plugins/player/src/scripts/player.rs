@@ -245,6 +245,14 @@ impl Player {
         let (state, body) = (&mut self.state, pose(step.graph, step.node));
         let Some(destination) = state.destination.take() else { return };
         if state.frame.tracking.head.is_some() {
+            // After a fall, a headset faces the checkpoint's way, or the start's.
+            if body.translation.y < *self.lowest {
+                let mark =
+                    Some(self.play_space.checkpoint).filter(|&it| step.graph.is_valid_handle(it));
+                state.rig.face(level_forward(
+                    &body.inv_mul(&mark.map_or(body, |it| pose(step.graph, it))),
+                ));
+            }
             state.rig.shift(-(state.rig.space() * state.rig.head()).translation.vector);
         }
         set_pose(step.graph, step.node, Isometry3::from_parts(destination.into(), body.rotation));

@@ -7,7 +7,7 @@ use crate::scripts::{
     room::{LONGEST_LEAN, head_in_wall, level},
 };
 use fulcrum_bodies::{drawn_pose, ray, set_local_pose};
-use fulcrum_input::{Device, Devices, Tracking};
+use fulcrum_input::{Device, Devices, Frame};
 use fulcrum_protocol::{Holdable, Motion, Step, prelude::*};
 
 impl Player {
@@ -21,8 +21,9 @@ impl Player {
     }
 
     /// In place of that, for a headset: keeps the hands on the controllers, and the view dark in a
-    /// wall. `tracking` is in the play space.
-    pub fn follow_while_paused(graph: &mut Graph, tracking: &Tracking) {
+    /// wall.
+    pub fn follow_while_paused(graph: &mut Graph, poses: &Frame) {
+        let tracking = &poses.tracking;
         Self::put_away_parts(graph);
         let player =
             graph.pair_iter().find_map(|(node, it)| Some((node, it.try_get_script::<Self>()?)));
@@ -31,6 +32,10 @@ impl Player {
             (*player.parts, *player.space, *player.head, player.state.rig.height());
         if ![room, camera].iter().all(|&node| graph.is_valid_handle(node)) {
             return;
+        }
+        if poses.recentred {
+            // As the next step will.
+            graph[room].set_position(Vector3::zeros());
         }
         let space = drawn_pose(graph, room);
         for (controller, (hand, sense)) in
