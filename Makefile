@@ -92,6 +92,7 @@ test-windows: test-packages dist-windows
 	rm -rf $(WINDOWS_DIST) && unzip -q $(WINDOWS_DIST).zip -d $(dir $(WINDOWS_DIST))
 	FULCRUM_WINE="$$(realpath $(WINDOWS_DIST))" $(PYTEST) tests/rigs/windows.py tests/rigs/test_runtime_*.py \
 		tests/rigs/test_mouse.py::test_it_walks_to_the_lever_and_opens_the_door
+	FULCRUM_WINE="$$(realpath $(WINDOWS_DIST))" umockdev-wrapper $(PYTEST) tests/rigs/windows_pads.py
 
 packages:
 	@.ci/install $(PLAY_PACKAGES)

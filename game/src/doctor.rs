@@ -41,7 +41,9 @@ fn report_pads() {
         ),
         Ok(pads) => pads.iter().for_each(|pad| println!("Gamepad: {}", describe(pad))),
         Err(cause) => {
-            println!("Gamepad: they cannot be listed ({cause}). Check that udev is running.")
+            let advice =
+                if cfg!(windows) { "Xbox pads still work" } else { "Check that udev is running" };
+            println!("Gamepad: they cannot be listed ({cause}). {advice}.")
         }
     }
 }

@@ -10,8 +10,9 @@ from desktop import PROJECT, wait_for
 from scripted import FOR_EVER, NO_HEADSET
 from test_menus import click
 
-WINDOWS_OWN = """advapi32 api-ms-win-core-synch-l1-2-0 bcryptprimitives combase dwmapi gdi32 imm32 kernel32 msvcrt ntdll
-    ole32 oleaut32 opengl32 shell32 user32 userenv uxtheme ws2_32 xinput1_4"""
+WINDOWS_OWN = """advapi32 api-ms-win-core-synch-l1-2-0 api-ms-win-core-winrt-error-l1-1-0 api-ms-win-core-winrt-l1-1-0
+    bcrypt bcryptprimitives combase dsound dwmapi gdi32 imm32 iphlpapi kernel32 msvcrt netapi32 ntdll ole32 oleaut32
+    opengl32 pdh powrprof psapi rpcrt4 secur32 shell32 user32 userenv uxtheme ws2_32 xinput1_4"""
 
 
 @pytest.mark.parametrize("program", ["fulcrum", "executor"])
@@ -63,14 +64,14 @@ def test_settings_and_saves_are_kept_in_a_folder_with_any_name(display, play):
 
 def test_the_editors_executor_has_a_loader_and_its_window_does_not_wait_for_the_monitor(scripted):
     scripted.play("workshop", program="executor")
-    assert scripted.reports("swap_interval") == [0]
+    assert set(scripted.reports("swap_interval")) == {0}
 
 
 @pytest.mark.painted
 def test_after_a_double_click_a_fatal_error_is_in_a_dialog_and_in_the_log(display, scripted):
     scripted.cue(fail={"xrGetSystem": [NO_HEADSET, FOR_EVER]})
     # As from a shortcut: through the shell, with no console and no standard handles.
-    scripted.game = scripted.launch("wine", "explorer", wine.path(wine.command()[-1]), "--vr", **scripted.variables)
+    scripted.game = scripted.launch("wine", "start", wine.path(wine.command()[-1]), "--vr", **scripted.variables)
     dialog = display.window("^Fulcrum has stopped$")
     assert "has no headset" in (wine.CONFIG / "fulcrum.log").read_text()
     display.screenshot("windows-dialog", dialog)

@@ -30,8 +30,12 @@ def start(display):
     display.environment |= VARIABLES
     os.environ["DISPLAY"] = display.environment["DISPLAY"]
     PREFIX.mkdir(exist_ok=True)
+    # Its driver then reads pads from udev, and so finds the virtual ones.
+    key = r"HKLM\System\CurrentControlSet\Services\winebus"
+    run("wine", "reg", "add", key, "/v", "Enable SDL", "/t", "REG_DWORD", "/d", "0", "/f")
+    run("wineserver", "--wait")
     run("wineserver", "--persistent")
-    run("wine", "wineboot", "--init")
+    run("wine", "wineboot")
     library = PREFIX / "drive_c/windows/system32/bcryptprimitives.dll"
     if not library.exists():
         run("x86_64-w64-mingw32-gcc-posix", "-shared", "-o", library, "-xc", "-", "-ladvapi32", input=RANDOM.encode())

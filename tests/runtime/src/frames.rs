@@ -160,7 +160,7 @@ calls! {
             }
             runtime.frames.captured.clone_from(&runtime.script.world.capture);
         }
-        report(json!({ "cue": runtime.script.world.cue, "eyes": eyes }));
+        report(json!({ "cue": runtime.script.world.cue, "eyes": eyes, "swap_interval": graphics::swap_interval() }));
         if runtime.script.world.is_careless_with_gl {
             graphics::leave_error();
         }

@@ -24,7 +24,6 @@ calls! {
         let was_asked = runtime.session.has_asked_requirements;
         demand(was_asked, Code::ERROR_GRAPHICS_REQUIREMENTS_CALL_MISSING, "no requirements were asked for")?;
         demand(graphics::is_current(info.next), Code::ERROR_GRAPHICS_DEVICE_INVALID, "not the current context")?;
-        report(json!({ "swap_interval": graphics::swap_interval() }));
         (*session, runtime.session.exists) = (sys::Session::from_raw(1), true);
         // What was cued before was for an earlier session.
         runtime.script.events.clear();

@@ -38,7 +38,15 @@ impl Pads {
                 match catch_unwind(|| open().map(|gilrs| Reader::new(gilrs, &input).run(&owner))) {
                     Ok(Ok(())) => {}
                     Ok(Err(cause)) => {
-                        return Log::warn(format!("Gamepads are not available: {cause}"));
+                        let lost = if cfg!(windows) {
+                            "Gamepads other than Xbox pads"
+                        } else {
+                            "Gamepads"
+                        };
+                        Log::warn(format!("{lost} are not available: {cause}"));
+                        #[cfg(windows)]
+                        super::xinput::read_while(&input, || owner.strong_count() > 0);
+                        return;
                     }
                     Err(_) => {
                         Log::warn("The gamepad library has failed, and is started again.");

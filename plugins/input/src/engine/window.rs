@@ -13,7 +13,8 @@ use fyrox::{
 #[derive(Debug, Default)]
 pub(super) struct Window {
     has_mouse: bool,
-    /// Whether to take the mouse as soon as the window has the focus.
+    /// Whether to take the mouse as soon as the window has the focus. It lasts until the player does
+    /// something, since Windows passes the focus to and fro as a window opens.
     wants_mouse: bool,
     is_in_menu: bool,
 }
@@ -39,6 +40,16 @@ impl Window {
                 self.open(graphics);
             }
         }
+        let is_players = matches!(
+            event,
+            Event::DeviceEvent { event: DeviceEvent::MouseMotion { .. }, .. }
+                | Event::WindowEvent {
+                    event: WindowEvent::KeyboardInput { is_synthetic: false, .. }
+                        | WindowEvent::MouseInput { .. },
+                    ..
+                }
+        );
+        self.wants_mouse &= !(is_players && self.has_mouse);
         match event {
             Event::DeviceEvent { event: DeviceEvent::MouseMotion { delta }, .. }
                 if self.has_mouse =>
@@ -111,7 +122,6 @@ impl Window {
         if !self.has_mouse {
             grab(CursorGrabMode::None);
         }
-        self.wants_mouse &= !self.has_mouse;
         graphics.window.set_cursor_visible(!self.has_mouse);
     }
 }

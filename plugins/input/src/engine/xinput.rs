@@ -67,14 +67,11 @@ fn write(pad: &XINPUT_GAMEPAD, devices: &mut Devices) {
     }
 }
 
-/// Feeds `input` with the pad that was touched last, while there is a headset.
+/// Feeds `input` with the pad that was touched last.
 pub(super) fn read_while(input: &Input, mut goes_on: impl FnMut() -> bool) {
     let (mut slots, mut looked, mut in_use) = (Vec::new(), None::<Instant>, None::<(u32, Motors)>);
     while goes_on() {
         std::thread::sleep(POLL);
-        if input.lock().tracking.head.is_none() {
-            continue;
-        }
         if looked.is_none_or(|then| then.elapsed() > LOOK_AGAIN) {
             slots = (0..XUSER_MAX_COUNT).filter(|&slot| read(slot).is_some()).collect();
             looked = Some(Instant::now());
