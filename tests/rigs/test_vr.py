@@ -247,10 +247,10 @@ def test_a_hand_reaches_back_and_flies_and_the_stick_snaps_round(runtime):
     assert game["Player.flying"] and game["Player.forward"] == pytest.approx([-0.5, 0, 0.866], abs=0.001)
 
 
-def point_at(runtime, game, label):
+def point_at(runtime, game, label, right=0):
     """Aims the right hand along -Z at a row. The panel is 875 x 900 pixels, each 1.44 mm, before the eyes."""
     x, y = game.row(label)[2]
-    runtime.right.position = ((x - 437.5) * 0.00144, 1.6 - (y - 450) * 0.00144, -0.4)
+    runtime.right.position = ((x + right - 437.5) * 0.00144, 1.6 - (y - 450) * 0.00144, -0.4)
     runtime.send()
     game.settle(3)
     assert game.pages[-1]["selected"] == game.row(label)[0]
@@ -259,7 +259,7 @@ def point_at(runtime, game, label):
 def scroll_to(runtime, game, label):
     """Pointing at the last row in view leads a long list on."""
     while game.row(label)[2] is None:
-        point_at(runtime, game, [name for name, _, place in game.pages[-1]["rows"] if place][-1])
+        point_at(runtime, game, [name for name, _, place in game.pages[-1]["rows"] if place][-1], right=-60)
     point_at(runtime, game, label)
 
 
