@@ -7,10 +7,12 @@ use std::{
     thread::JoinHandle,
 };
 
+type Files = (Settings, Progress);
+
 pub(crate) struct Writer {
     /// As they were last sent.
-    sent: (Settings, Progress),
-    thread: Option<(Sender<(Settings, Progress)>, JoinHandle<()>)>,
+    sent: Files,
+    thread: Option<(Sender<Files>, JoinHandle<()>)>,
     failures: Receiver<String>,
 }
 
@@ -44,7 +46,7 @@ impl Writer {
     pub fn write(&mut self, settings: &Settings, progress: &Progress) {
         if (&self.sent.0, &self.sent.1) != (settings, progress) {
             self.sent = (settings.clone(), progress.clone());
-            self.thread.as_ref().map(|(sender, _)| sender.send(self.sent.clone()));
+            self.thread.iter().for_each(|(sender, _)| _ = sender.send(self.sent.clone()));
         }
     }
 

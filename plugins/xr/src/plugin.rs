@@ -52,7 +52,7 @@ pub struct XrPlugin {
     #[visit(skip)]
     clock: Clock,
     #[visit(skip)]
-    pass: Rc<RefCell<Pass>>,
+    shared: Rc<RefCell<Pass>>,
     #[visit(skip)]
     connection: Connection,
     #[visit(skip)]
@@ -78,12 +78,12 @@ impl XrPlugin {
 
     /// The same, but it does nothing until its [`connection`](Self::connection) is told to join.
     pub fn waiting(input: Input, clock: Clock) -> Self {
-        let (runtime, pass, connection, start_failure, began_in_vr) = Default::default();
+        let (runtime, shared, connection, start_failure, began_in_vr) = Default::default();
         Self {
             runtime,
             input,
             clock,
-            pass,
+            shared,
             connection,
             start_failure,
             began_in_vr,
@@ -104,7 +104,7 @@ impl XrPlugin {
     fn open(&mut self, runtime: Runtime, graphics: &GraphicsContext) -> Result<(), XrError> {
         let runtime = self.runtime.insert(runtime);
         let GraphicsContext::Initialized(graphics) = graphics else { return Ok(()) };
-        self.pass.borrow_mut().0 = Some(Headset::new(runtime, self.input.clone(), graphics)?);
+        self.shared.borrow_mut().0 = Some(Headset::new(runtime, self.input.clone(), graphics)?);
         self.connection.0.borrow_mut().is_joined = true;
         system::set_vsync(false);
         Ok(())
@@ -112,7 +112,7 @@ impl XrPlugin {
 
     /// Ends the session, and returns the runtime that it was on.
     fn close(&mut self, context: &mut PluginContext) -> Option<Runtime> {
-        if let Some(mut headset) = self.pass.borrow_mut().0.take() {
+        if let Some(mut headset) = self.shared.borrow_mut().0.take() {
             headset.eyes.close(context);
             self.input.lock().forget_headset();
             system::set_vsync(true);
@@ -142,7 +142,7 @@ impl XrPlugin {
         if let Some(runtime) = self.connection.take_runtime() {
             self.open(runtime?, context.graphics_context)?;
         }
-        let mut pass = self.pass.borrow_mut();
+        let mut pass = self.shared.borrow_mut();
         let Some(headset) = &mut pass.0 else { return Ok(false) };
         headset.eyes.end_frame(context);
         let GraphicsContext::Initialized(graphics) = context.graphics_context else {
@@ -166,7 +166,7 @@ impl XrPlugin {
 impl Plugin for XrPlugin {
     fn on_graphics_context_initialized(&mut self, context: PluginContext) -> GameResult {
         if let GraphicsContext::Initialized(graphics) = context.graphics_context {
-            graphics.renderer.add_render_pass(self.pass.clone());
+            graphics.renderer.add_render_pass(self.shared.clone());
         }
         if let Some(runtime) = self.runtime.take()
             && let Err(cause) = self.open(runtime, context.graphics_context)
@@ -202,7 +202,7 @@ impl Plugin for XrPlugin {
     }
 
     fn before_rendering(&mut self, mut context: PluginContext) -> GameResult {
-        self.pass
+        self.shared
             .borrow_mut()
             .0
             .iter_mut()
