@@ -138,7 +138,7 @@ def test_the_keys_still_work_the_menus_while_the_headset_sleeps_and_a_runtime_th
     game = scripted.play()
     scripted.cue(events=["VISIBLE", "SYNCHRONIZED", "STOPPING"], hangs_in="xrDestroyInstance")
     game.wait(lambda: "xrEndSession" in scripted.reports("call"), "the session's end")
-    display.xdotool("windowactivate", "--sync", display.window("^Fulcrum$"))
+    display.xdotool("mousemove", "--window", display.window("^Fulcrum$"), 50, 50, "click", 1)
     game.settle()
     display.xdotool("key", "Escape")
     game.shows("Paused")
