@@ -8,7 +8,7 @@ const MECHANICS: [&str; 6] = ["deformer", "flyer", "lever", "path-follower", "sc
 /// What a crate may use of ours. None means anything.
 fn allowed(name: &str) -> Option<&'static [&'static str]> {
     Some(match name {
-        "bodies" | "turning" | "values" => &[],
+        "bodies" | "turning" | "values" | "scripted-runtime" => &[],
         "models" => &["bodies"],
         "mechanism" => &["bodies", "values"],
         "hands" => &["bodies", "values", "mechanism"],
@@ -20,9 +20,8 @@ fn allowed(name: &str) -> Option<&'static [&'static str]> {
         "editor-tools" => &["protocol", "bodies", "models", "check"],
         "playtest" => &["protocol", "bodies", "models", "assets", "input", "mission"],
         "wiring" | "carrying" => &["protocol", "bodies"],
-        "xr" => &["protocol", "input"],
         "player" => &["protocol", "bodies", "input", "carrying"],
-        "mission" => &["protocol", "bodies", "input"],
+        "mission" | "xr" => &["protocol", "bodies", "input"],
         _ if MECHANICS.contains(&name) => &["protocol", "bodies", "turning"],
         "fulcrum" | "executor" | "editor" | "forge" | "tests" => {
             return None;
@@ -55,7 +54,7 @@ fn mechanics_know_only_the_ground_and_each_device_library_has_one_home() {
                     allowed(&name).is_none_or(|allowed| allowed.contains(&&*used))
                 }
                 "gilrs" => name == "input",
-                "openxr" => name == "xr",
+                "openxr" => name == "xr" || name == "scripted-runtime",
                 "fyroxed_base" => name.starts_with("editor") || name == "tests",
                 _ if used.starts_with("fyrox") => dependency["req"] == "=1.0.1",
                 _ => true,

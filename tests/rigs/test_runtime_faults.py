@@ -138,8 +138,13 @@ def test_the_keys_still_work_the_menus_while_the_headset_sleeps_and_a_runtime_th
     game = scripted.play()
     scripted.cue(events=["VISIBLE", "SYNCHRONIZED", "STOPPING"], hangs_in="xrDestroyInstance")
     game.wait(lambda: "xrEndSession" in scripted.reports("call"), "the session's end")
-    display.xdotool("mousemove", "--window", display.window("^Fulcrum$"), 50, 50, "click", 1)
-    game.settle()
+    window = display.window("^Fulcrum$")
+
+    def has_focus():
+        display.xdotool("mousemove", "--window", window, 50, 50, "click", 1, "sleep", 1)
+        return display.xdotool("getwindowfocus", "-f").strip() == window
+
+    game.wait(has_focus, "the focus")
     display.xdotool("key", "Escape")
     game.shows("Paused")
     scripted.choose("Play in the window")
