@@ -56,6 +56,7 @@ pub fn add_plugins(host: &mut impl Host, input: &Input) {
     host.add(fulcrum_player::PlayerPlugin::default());
     host.add(fulcrum_walker::WalkerPlugin);
     host.add(fulcrum_flyer::FlyerPlugin);
+    host.add(fulcrum_climbing::ClimbingPlugin);
     host.add(fulcrum_lever::LeverPlugin);
     host.add(fulcrum_screw::ScrewPlugin);
     host.add(fulcrum_path_follower::PathFollowerPlugin);

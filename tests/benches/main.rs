@@ -6,6 +6,7 @@ mod dents;
 #[path = "../engine/gltf_file.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod gltf_file;
+mod hands;
 mod heap;
 mod idle;
 mod models;
@@ -60,10 +61,11 @@ fn main() {
         return stereo::run();
     }
     println!("{:<58} {:>13} {:>13} {:>7}", "", "ours", "baseline", "ratio");
-    let all: [(&str, fn()); 8] = [
+    let all: [(&str, fn()); 9] = [
         ("idle", idle::run),
         ("wiring", wiring::run),
         ("walker", walker::run),
+        ("hands", hands::run),
         ("vehicles", vehicles::run),
         ("dents", dents::run),
         ("models", models::run),

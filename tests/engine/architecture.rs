@@ -19,7 +19,7 @@ fn allowed(name: &str) -> Option<&'static [&'static str]> {
         "check" => &["protocol", "bodies", "models"],
         "editor-tools" => &["protocol", "bodies", "models", "check"],
         "playtest" => &["protocol", "bodies", "models", "assets", "input", "mission"],
-        "wiring" | "carrying" => &["protocol", "bodies"],
+        "wiring" | "carrying" | "climbing" => &["protocol", "bodies"],
         "player" => &["protocol", "bodies", "input", "carrying"],
         "mission" | "xr" => &["protocol", "bodies", "input"],
         _ if MECHANICS.contains(&name) => &["protocol", "bodies", "turning"],

@@ -1,6 +1,6 @@
 //! What blows and loads do to a deformer, and what it does in return.
 
-use crate::playtest::{GRAVITY, Playtest, RATES, V3, assert_close, assert_near, v, xyz};
+use crate::playtest::{END_RATES, GRAVITY, Playtest, RATES, V3, assert_close, assert_near, v, xyz};
 use fyrox::core::algebra::UnitQuaternion;
 
 /// Yield force in newtons, and hardening in newtons a metre, as the manual gives them.
@@ -339,5 +339,39 @@ fn a_deformer_that_cannot_work_says_why_once() {
             .spawn("odd", keys)
             .run_with_warnings(0.5, &[])
             .assert_one_warning(&["Deformer 'odd'", words]);
+    }
+}
+
+#[test]
+fn a_box_slides_over_a_dented_sheet_as_far_as_friction_says() {
+    for (rate, x, size) in
+        END_RATES.into_iter().flat_map(|it| [(it, 0.0, 0.7), (it, 0.3, 0.4), (it, 0.55, 0.15)])
+    {
+        let test = Playtest::default()
+            .rate(rate)
+            .spawn("sheet", "prefab = 'panel', position = [0, 1, -1.2], rotation = [90, 0, 0]");
+        let test = test.spawn("ball", "sphere = 0.1, body = 'dynamic', mass = 10, position = [0, 1.2, 0], velocity = [0, -3, 0]");
+        let test = test.spawn(
+            "it",
+            format!(
+                "box = [{size}, 0.1, {size}], body = 'dynamic', mass = 5, position = [9, 1, 0]"
+            ),
+        );
+        let test = test.change(1.0, "ball", "delete = true").change(
+            1.2,
+            "it",
+            format!("position = [{x}, 1.061, -0.4]"),
+        );
+        let trace = test
+            .change(2.0, "it", "velocity = [0, 0, 3.5]")
+            .run(3.0, &["sheet.deepest", "it.position", "it.up.y"]);
+        assert!(
+            trace.number(1.0, "sheet.deepest") > 0.02 && trace.lowest([2.0, 3.0], "it.up.y") > 0.99
+        );
+        assert_close(
+            trace.vector(3.0, "it.position"),
+            v(x, 1.06, -0.4 + 3.5 * 3.5 / (2.0 * 0.8 * GRAVITY)),
+            0.04,
+        );
     }
 }

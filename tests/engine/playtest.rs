@@ -7,6 +7,8 @@ use std::{fmt::Write, path::PathBuf, process::Command};
 pub type V3 = Vector3<f32>;
 
 pub const RATES: [u32; 5] = [60, 72, 90, 120, 144];
+/// The slowest and the fastest.
+pub const END_RATES: [u32; 2] = [60, 144];
 pub const GRAVITY: f32 = 9.81;
 
 /// The game's binary. `cargo test --workspace` builds it beside the tests.
@@ -72,6 +74,11 @@ impl Playtest {
         Self::default().spawn("player", "prefab = 'player'")
     }
 
+    /// The same, at each of the [`END_RATES`].
+    pub fn at_each_rate() -> [Self; 2] {
+        END_RATES.map(|rate| Self::new().rate(rate))
+    }
+
     /// Adds a top-level key.
     pub fn with(mut self, line: impl AsRef<str>) -> Self {
         self.top = format!("{}{}\n", self.top, line.as_ref());
@@ -85,6 +92,11 @@ impl Playtest {
     pub fn spawn(mut self, name: &str, keys: impl AsRef<str>) -> Self {
         writeln!(self.spawns, "{{ name = '{name}', {} }},", keys.as_ref()).unwrap();
         self
+    }
+
+    /// Adds a static box.
+    pub fn block(self, name: &str, size: [f32; 3], position: [f32; 3]) -> Self {
+        self.spawn(name, format!("box = {size:?}, position = {position:?}"))
     }
 
     /// Adds a node that remembers the signal wired to it.

@@ -13,6 +13,8 @@ VIEWS = {
     "controls": ("workshop", 3.1, 2.7, 4, -2),
     "screws": ("workshop", -3.1, 2.7, -4, -2),
     "cart": ("workshop", -8.6, 6.6, -2, 12),
+    "doors": ("workshop", 1.7, 1.2, 180, 6),
+    "ladder": ("workshop", -6.2, 14.2, 55, 2),
     "ground": ("workshop", 0, 6.8, 0, 3),
 }
 FROM_TESTS = {

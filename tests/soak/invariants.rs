@@ -1,7 +1,7 @@
 //! What must hold whatever the player does.
 
 use fulcrum_deformer::Deformer;
-use fulcrum_lever::{Joystick, Lever, Slider};
+use fulcrum_lever::{Door, Joystick, Lever, Slider};
 use fulcrum_player::Player;
 use fulcrum_protocol::{prelude::*, require};
 use fulcrum_screw::Screw;
@@ -15,6 +15,7 @@ const EDGE: f32 = 1300.0;
 fn reading(node: &Node) -> Option<[f32; 3]> {
     (node.try_get_script().map(|it: &Lever| [it.value(), *it.min, *it.max]))
         .or(node.try_get_script().map(|it: &Slider| [it.value(), *it.min, *it.max]))
+        .or(node.try_get_script().map(|it: &Door| [it.value(), 0.0, *it.opening]))
         .or(node.try_get_script().map(|it: &Joystick| [it.value().amax(), 0.0, *it.lean]))
         .or(node
             .try_get_script()

@@ -6,6 +6,7 @@
 mod heap;
 mod invariants;
 mod monkey;
+mod solidity;
 #[path = "../engine/stage.rs"]
 #[allow(dead_code, reason = "the other tests use the rest")]
 mod stage;
@@ -30,17 +31,17 @@ fn play(level: &str, seed: u64, seconds: u32) {
     let (engine, steps) = (engine(&input), seconds * RATE);
     let scene = fulcrum_assets::load_level(&engine, level.as_ref()).unwrap();
     let (mut monkey, mut settled) = (Monkey::new(seed, input, steps), 0);
+    let (mut solidity, mut seconds) = (solidity::Solidity::default(), 0.0);
     let (listener, log) = std::sync::mpsc::channel();
     Log::add_listener(listener);
     stage::run(engine, scene, steps, move |step, scene, _| {
         // `bodies` mends these before they can be seen.
         let mended = log.try_iter().find(|line| line.content.contains("not a number"));
         assert_eq!(mended.map(|line| line.content), None, "at step {step} of seed {seed}");
-        if step % 10 == 5 {
-            invariants::check(&scene.graph)
-                .unwrap_or_else(|fault| panic!("at step {step} of seed {seed}: {fault}"));
-        }
-        let seconds = monkey.act(&mut scene.graph).unwrap_or(1.0 / RATE as f32);
+        let limits = if step % 10 == 5 { invariants::check(&scene.graph) } else { Ok(()) };
+        (limits.and_then(|()| solidity.check(&scene.graph, seconds)))
+            .unwrap_or_else(|fault| panic!("at step {step} of seed {seed}: {fault}"));
+        seconds = monkey.act(&mut scene.graph).unwrap_or(1.0 / RATE as f32);
         set_step_length(scene, seconds);
         if step == steps / 3 {
             settled = heap::bytes_held();

@@ -154,6 +154,7 @@ impl Monkey {
             3 => devices.settings.vr.teleport ^= true,
             4 => devices.settings.vr.seated ^= true,
             5 => devices.settings.mouse.toggle_grip ^= true,
+            61 => devices.settings.vr.distance_grab ^= true,
             6..=8 => self.hands = self.hands.xor(Some(Default::default())),
             9..=60 => devices.set_focus(true),
             _ => {}

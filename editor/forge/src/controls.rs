@@ -60,7 +60,14 @@ fn lever(
     })
 }
 
-fn slider(forge: &mut Forge, name: &str, look: Look, set: impl FnOnce(&mut Slider)) -> Result {
+/// `solid` has the boxes that the base collides as, and then the part's.
+fn slider(
+    forge: &mut Forge,
+    name: &str,
+    look: Look,
+    solid: [&[(Xyz, Xyz)]; 2],
+    set: impl FnOnce(&mut Slider),
+) -> Result {
     forge.prefab(name, |draft, root| {
         let nodes = assemble(draft, root, name, look, "knock")?;
         draft.script(root, |slider: &mut Slider| {
@@ -68,6 +75,12 @@ fn slider(forge: &mut Forge, name: &str, look: Look, set: impl FnOnce(&mut Slide
                 (nodes.part, nodes.handle, nodes.click, nodes.stop);
             set(slider);
         });
+        for ((parent, name), boxes) in [(root, "Case"), (nodes.part, "Tray")].into_iter().zip(solid)
+        {
+            if !boxes.is_empty() {
+                draft.boxes(parent, name, boxes);
+            }
+        }
         Ok(())
     })
 }
@@ -240,6 +253,7 @@ fn write_sliders(forge: &mut Forge) -> Result {
         forge,
         "slider",
         Look { fixed, pivot: [0.0, 0.025, -0.15], moving, handle: [0.0, 0.045, 0.0] },
+        [&[], &[]],
         |_| {},
     )?;
 
@@ -260,6 +274,21 @@ fn write_sliders(forge: &mut Forge) -> Result {
         forge,
         "drawer",
         Look { fixed, pivot: [0.0, 0.02, 0.0], moving, handle: [0.0, 0.065, -0.225] },
+        [
+            &[
+                ([0.0, 0.165, 0.0], [0.39, 0.018, 0.37]),
+                ([0.182, 0.08, 0.0], [0.016, 0.16, 0.36]),
+                ([-0.182, 0.08, 0.0], [0.016, 0.16, 0.36]),
+                ([0.0, 0.08, 0.172], [0.38, 0.16, 0.016]),
+            ],
+            &[
+                ([0.0, -0.002, -0.012], [0.335, 0.016, 0.33]),
+                ([0.1645, 0.055, -0.012], [0.006, 0.11, 0.33]),
+                ([-0.1645, 0.055, -0.012], [0.006, 0.11, 0.33]),
+                ([0.0, 0.055, 0.153], [0.335, 0.11, 0.012]),
+                ([0.0, 0.062, -0.186], [0.37, 0.145, 0.016]),
+            ],
+        ],
         |slider| {
             (*slider.axis, *slider.max, *slider.coast) = (-Vector3::z(), 0.28, 0.12);
         },

@@ -5,6 +5,7 @@ use crate::{
     ledger::{Ledger, identify, uuid_for},
     shape::{Shape, Xyz, rotation},
 };
+use fulcrum_bodies::lineage;
 use fulcrum_protocol::{Wire, prelude::*};
 use fyrox::{
     asset::{Resource, TypedResourceData, manager::ResourceManager, untyped::ResourceKind},
@@ -26,6 +27,10 @@ use fyrox::{
 };
 
 pub const ORIGIN: Xyz = [0.0; 3];
+
+/// Nodes that released prefabs have gained. Saved games find a level's nodes by identifiers that are
+/// made from their order, so these are left out of the count.
+const LATE_NODES: [&str; 3] = ["Climber", "Case", "Tray"];
 
 pub struct Forge {
     ledger: Ledger,
@@ -76,13 +81,22 @@ impl Forge {
         let root = draft.scene.graph.get_root();
         build(&mut draft, root)?;
         let mut scene = draft.scene;
+        let is_late = |node: &Node| LATE_NODES.contains(&node.name());
+        let late: Vec<_> = (scene.graph.pair_iter().map(|(handle, _)| handle))
+            .filter(|&handle| lineage(&scene.graph, handle).any(is_late))
+            .collect();
         for (handle, node) in scene.graph.pair_iter_mut() {
+            let name = match late.binary_search_by_key(&handle.index(), |it| it.index()) {
+                Ok(nth) => format!("{path} late {nth}"),
+                Err(before) => {
+                    format!(
+                        "{path} {}",
+                        Handle::<Node>::new(handle.index() - before as u32, handle.generation())
+                    )
+                }
+            };
             let base: &mut Base = node;
-            base.set_field(
-                "instance_id",
-                Box::new(SceneNodeId(uuid_for(&format!("{path} {handle}")))),
-                &mut |_| {},
-            );
+            base.set_field("instance_id", Box::new(SceneNodeId(uuid_for(&name))), &mut |_| {});
         }
         let mut visitor = Visitor::new();
         scene.save("Scene", &mut visitor)?;
@@ -197,6 +211,20 @@ impl Draft<'_> {
         density: f32,
     ) -> Handle<Node> {
         self.collider(body, position, ColliderShape::cuboid(x / 2.0, y / 2.0, z / 2.0), density)
+    }
+
+    /// A static body that collides as boxes, each given by its middle and its size.
+    pub fn boxes(
+        &mut self,
+        parent: Handle<Node>,
+        name: &str,
+        boxes: &[(Xyz, Xyz)],
+    ) -> Handle<Node> {
+        let body = self.body(parent, name, RigidBodyType::Static);
+        for &(position, size) in boxes {
+            self.solid_box(body, position, size, 1.0);
+        }
+        body
     }
 
     /// Adds a script with the defaults that `set` leaves.

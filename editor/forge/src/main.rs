@@ -6,6 +6,7 @@
 
 mod controls;
 mod dents;
+mod doors;
 mod draft;
 mod fixtures;
 mod glb;
@@ -47,6 +48,7 @@ fn main() -> Result {
         fixtures::write,
         dents::write,
         scenery::write,
+        doors::write,
         industry::write,
         mission::write,
         works::write,

@@ -92,6 +92,8 @@ pub fn write(forge: &mut Forge) -> Result {
         draft.script(flyer, |flyer: &mut Flyer| {
             (*flyer.handle, *flyer.mark, *flyer.line) = (flight_handle, mark, line)
         });
+        let climber = draft.pivot(root, "Climber", ORIGIN);
+        draft.script(climber, |_: &mut fulcrum_climbing::Climber| {});
         Ok(())
     })
 }

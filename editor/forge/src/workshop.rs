@@ -8,7 +8,7 @@ use crate::{
     sky::add_daylight,
 };
 use fulcrum_deformer::Deformer;
-use fulcrum_lever::{Joystick, Lever, Slider};
+use fulcrum_lever::{Door, Joystick, Lever, Slider};
 use fulcrum_player::Socket;
 use fulcrum_protocol::prelude::*;
 use fulcrum_screw::{Panel, Screw};
@@ -41,8 +41,57 @@ pub fn write(forge: &mut Forge) -> Result {
         carrying_bench(draft, root)?;
         ground(draft, root)?;
         vehicles(draft, root)?;
-        dents(draft, root)
+        dents(draft, root)?;
+        doors(draft, root)
     })
+}
+
+/// Behind the start: two doors, and things to open. And a ladder up the platform.
+fn doors(draft: &mut Draft, root: Handle<Node>) -> Result {
+    let bay = draft.pivot(root, "Doors", [3.7, 0.0, -2.6]);
+    draft.turn(bay, [0.0, 180.0, 0.0]);
+    for (name, x) in [("hinged_door", 0.0), ("sliding_door", 4.0)] {
+        draft.prefab(bay, "doorway", [x, 0.0, 0.0], 0.0)?;
+        let door = draft.prefab(bay, name, [x, 0.0, 0.0], 0.0)?;
+        draft.edit(door, |door: &mut Door| {
+            (*door.latches, *door.closer) = if *door.slides { (false, 0.0) } else { (true, 3.0) }
+        })?;
+    }
+    let words = sign(
+        draft,
+        bay,
+        [2.0, 1.75, -0.1],
+        0.0,
+        [
+            "Doors",
+            "Hold {grab} on a handle, and move {push}. Hold {use} too, to turn a handle that latches. Then walk into the door.",
+            "Grip a handle, and turn it or press it down. Push an open door with a hand, or walk into it.",
+        ],
+    )?;
+    draft.node(words).set_uniform_scale(0.9);
+    reset_post(draft, bay, [2.0, 0.0, -0.4], 0.0)?;
+    draft.prefab(bay, "cabinet", [1.6, 0.0, 2.9], 0.0)?;
+    draft.prefab(bay, "pedestal", [3.0, 0.0, 2.7], 0.0)?;
+    draft.prefab(bay, "lid", [3.0, 0.9, 2.7], 0.0)?;
+    for (name, position) in [("Locked-up ball", [1.6, 1.31, 2.9]), ("Boxed ball", [3.0, 0.98, 2.7])]
+    {
+        let ball = draft.prefab(bay, "ball", position, 0.0)?;
+        draft.node(ball).set_name(name);
+    }
+    // Its top is level with the platform's.
+    draft.prefab(root, "ladder", [-3.04, -1.0, 16.0], 90.0)?;
+    signpost(
+        draft,
+        root,
+        [-4.4, 0.0, 17.2],
+        -40.0,
+        [
+            "Climbing",
+            "Walk into the ladder to go up, and away from it to come down. {jump} lets go.",
+            "Grip a rung, and pull down. At the top, pull yourself in, or let go.",
+        ],
+    )
+    .map(drop)
 }
 
 /// Things to dent, and a hammer.

@@ -12,7 +12,8 @@ pub const PREFABS: &str = "data/prefabs";
 pub const TEMPLATE: &str = "data/templates/level.rgs";
 
 /// These groups come first, in this order. Any other follows them.
-const GROUPS: [&str; 6] = ["Controls", "Screws", "Effects", "Things", "Vehicles", "Mission"];
+const GROUPS: [&str; 7] =
+    ["Controls", "Screws", "Doors", "Effects", "Things", "Vehicles", "Mission"];
 /// The prefabs that have no script to list them.
 const SCENERY: [(&str, &str); 2] = [
     ("Scenery", "floor wall platform stairs ramp bench counter pedestal sign_stand countryside"),

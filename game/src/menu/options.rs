@@ -107,6 +107,7 @@ pub(super) static GROUPS: [(&str, &[Setting]); 4] = [
             number("Vignette", |it| &mut it.vr.vignette, [0, 1000, 250], percent),
             number("Dead zone", |it| &mut it.vr.dead_zone, [0, 500, 50], percent),
             switch("Teleport", |it| &mut it.vr.teleport),
+            switch("Distance grab", |it| &mut it.vr.distance_grab),
             switch("Seated", |it| &mut it.vr.seated),
             number(
                 "Seated eye height",

@@ -3,8 +3,9 @@
 use fyrox::core::log::{Log, LogMessage};
 use std::{cell::RefCell, collections::BTreeMap, sync::mpsc::channel};
 
-/// The engine says this of every node of a model that it has said cannot be loaded.
-const ECHO: &str = "parent asset failed to load!";
+/// The engine says the first of every node of a model that it has said cannot be loaded, and the
+/// second when an instance gains a node that its prefab has gained.
+const CHATTER: [&str; 2] = ["parent asset failed to load!", "is missing. Restoring integrity"];
 /// What the engine puts before why an asset cannot be loaded, and then wraps that in, twice.
 const PREAMBLE: &str = "Scene resource loading error: ";
 const WRAPPING: [&str; 2] = ["LoadError(Some(", "))"];
@@ -21,7 +22,9 @@ struct Tally(BTreeMap<String, [usize; 2]>);
 impl Tally {
     fn print_new(&mut self, messages: impl Iterator<Item = LogMessage>) {
         let mut new = Vec::new();
-        for message in messages.filter(|message| !message.content.contains(ECHO)) {
+        for message in
+            messages.filter(|message| !CHATTER.iter().any(|it| message.content.contains(it)))
+        {
             let text = unwrapped(message.content.trim_end()).to_owned();
             let [count, _] = self.0.entry(text.clone()).or_default();
             *count += 1;

@@ -18,8 +18,15 @@ pub fn bounds(
 ) -> Option<[Vector3<f32>; 2]> {
     graph.try_get_node(root).ok()?;
     let meshes = graph.traverse_iter(root).filter(|(_, node)| node.cast::<Mesh>().is_some());
+    around(meshes.map(|(_, mesh)| mesh), to_space)
+}
+
+pub(crate) fn around<'a>(
+    meshes: impl Iterator<Item = &'a Node>,
+    to_space: &Matrix4<f32>,
+) -> Option<[Vector3<f32>; 2]> {
     meshes
-        .map(|(_, mesh)| (mesh.local_bounding_box(), to_space * mesh.global_transform()))
+        .map(|mesh| (mesh.local_bounding_box(), to_space * mesh.global_transform()))
         .filter(|(local, _)| local.min <= local.max)
         .flat_map(|(local, matrix)| {
             local.corners().map(|corner| [matrix.transform_point(&corner.into()).coords; 2])

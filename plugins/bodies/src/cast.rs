@@ -146,28 +146,48 @@ fn engine_sweep(
     travel: Vector3<f32>,
     solid: Solid,
 ) -> Option<Hit> {
-    let direction = travel.try_normalize(1e-9);
-    let predicate = |_, collider: &Collider| solid(collider);
-    let cast = |shape: &dyn shapes::Shape| {
-        let filter = QueryFilter { predicate: Some(&predicate), ..Default::default() };
-        let along = direction.unwrap_or_else(Vector3::y);
-        graph.physics.cast_shape(
-            graph,
-            shape,
-            &from,
-            &along,
-            travel.norm().max(1e-6),
-            direction.is_none(),
-            filter,
-        )
-    };
-    let (collider, impact) = match shape {
+    let cast = |shape: &dyn shapes::Shape| cast_shape(graph, shape, from, travel, solid);
+    match shape {
         Shape::Ball(radius) => cast(&shapes::Ball::new(radius)),
         Shape::Capsule { height, radius } => {
             cast(&shapes::Capsule::new_y((height / 2.0 - radius).max(0.0), radius))
         }
         Shape::Box(size) => cast(&shapes::Cuboid::new((size / 2.0).into())),
-    }?;
+    }
+}
+
+/// As [`sweep`], for a cylinder along Y, such as a wheel. It is exact only against small things.
+pub fn sweep_cylinder(
+    graph: &Graph,
+    (height, radius): (f32, f32),
+    from: Isometry3<f32>,
+    travel: Vector3<f32>,
+    solid: Solid,
+) -> Option<Hit> {
+    (height.min(radius) > 0.0 && (from.translation.vector.sum() + travel.norm()).is_finite())
+        .then_some(())?;
+    let cylinder = shapes::Cylinder::new(height / 2.0, radius);
+    cast_shape(graph, &cylinder, from, travel, &|it| !it.is_sensor() && solid(it))
+}
+
+pub(crate) fn cast_shape(
+    graph: &Graph,
+    shape: &dyn shapes::Shape,
+    from: Isometry3<f32>,
+    travel: Vector3<f32>,
+    solid: Solid,
+) -> Option<Hit> {
+    let direction = travel.try_normalize(1e-9);
+    let predicate = |_, collider: &Collider| solid(collider);
+    let (collider, impact) = graph.physics.cast_shape(
+        graph,
+        shape,
+        &from,
+        &direction.unwrap_or_else(Vector3::y),
+        travel.norm().max(1e-6),
+        direction.is_none(),
+        QueryFilter { predicate: Some(&predicate), ..Default::default() },
+    )?;
     let normal = Some(*impact.normal1).filter(|normal| normal.sum().is_finite());
     Some(Hit {
         body: graph.try_get_node(collider).ok()?.parent(),
@@ -179,10 +199,12 @@ fn engine_sweep(
 
 /// Whether two colliders are on different bodies, and their groups let them touch.
 pub fn collides(a: &Collider, b: &Collider) -> bool {
-    let (groups, others) = (a.collision_groups(), b.collision_groups());
+    let meet = |own: InteractionGroups, other: InteractionGroups| {
+        own.memberships.0 & other.filter.0 != 0 && other.memberships.0 & own.filter.0 != 0
+    };
     a.parent() != b.parent()
-        && groups.memberships.0 & others.filter.0 != 0
-        && others.memberships.0 & groups.filter.0 != 0
+        && meet(a.collision_groups(), b.collision_groups())
+        && meet(a.solver_groups(), b.solver_groups())
 }
 
 /// The things that a body touched in the last step, each with the normal that points out of it.

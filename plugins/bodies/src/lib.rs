@@ -10,22 +10,32 @@ mod bulk;
 mod capsule;
 mod cast;
 mod contact;
+mod convex;
+mod glide;
 mod hit;
 mod launch;
 mod manifolds;
 mod mass;
+mod mount;
 mod native;
+mod passage;
 mod plugin;
 mod pose;
+mod sight;
 mod tracker;
 
 pub use bounds::bounds;
-pub use cast::{Shape, Solid, collides, ray, sweep, touching};
+pub use cast::{Shape, Solid, collides, ray, sweep, sweep_cylinder, touching};
 pub use contact::{Contact, Contacts};
+pub use convex::is_sunk;
+pub use glide::glide_over;
 pub use hit::Hit;
-pub use mass::{mass, velocity_at};
+pub use mass::{centre, mass, velocity_at};
+pub use mount::{keep_at, mount_all};
+pub use passage::{Meeting, Passage, Room};
 pub use plugin::BodiesPlugin;
 pub use pose::{
     drawn_pose, is_below, lineage, local_pose, parent_transform, pose, rigid_part, rotation_below,
     set_local_pose, set_pose, transform_of,
 };
+pub use sight::is_hidden;

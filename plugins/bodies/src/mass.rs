@@ -71,6 +71,11 @@ pub fn velocity_at(
     (body.lin_vel() + body.ang_vel().cross(&arm), body.ang_vel())
 }
 
+/// A body's centre of mass, in world space. A missing body's is at the origin.
+pub fn centre(graph: &Graph, body: Handle<Node>) -> Point3<f32> {
+    graph.try_get_of_type(body).map_or(Point3::origin(), |body| centre_of_mass(graph, body))
+}
+
 /// In world space.
 pub(crate) fn centre_of_mass(graph: &Graph, body: &RigidBody) -> Point3<f32> {
     let (mut mass, mut moment) = collider_mass(graph, body);

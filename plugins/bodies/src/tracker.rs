@@ -1,15 +1,16 @@
 //! Keeps the nodes of one scene and Rapier's bodies in agreement.
 
 use crate::{
-    bulk,
+    bulk, mount,
     native::{CLOSE_ENOUGH, Native, angle_between},
     pose::{
-        lineage, local_pose, parent_transform, rigid_part, rotation_below, set_local_pose, set_pose,
+        lineage, local_pose, parent_transform, pose, rigid_part, rotation_below, set_local_pose,
+        set_pose,
     },
 };
 use fyrox::{
     core::{
-        algebra::{Isometry3, Matrix4, UnitQuaternion},
+        algebra::{Isometry3, Matrix4, UnitQuaternion, Vector3},
         log::Log,
         pool::Handle,
     },
@@ -28,6 +29,22 @@ struct Body {
     synced: Option<Matrix4<f32>>,
     /// Whether the volumes of its mesh colliders are known.
     is_measured: bool,
+    /// The local pose of a mounted body. Physics moves it, and its carrier does too.
+    mounted_at: Option<Isometry3<f32>>,
+    /// Its carrier's velocity as the last step began, and as this one does.
+    carried: [Vector3<f32>; 2],
+}
+
+impl Body {
+    fn new(node: Handle<Node>) -> Self {
+        Self {
+            node,
+            synced: None,
+            is_measured: false,
+            mounted_at: None,
+            carried: Default::default(),
+        }
+    }
 }
 
 pub(crate) struct Tracker {
@@ -44,9 +61,7 @@ impl Tracker {
         graph.event_broadcaster.subscribe(sender);
         let bodies = graph.pair_iter().filter(|(_, node)| node.cast::<RigidBody>().is_some());
         Self {
-            bodies: bodies
-                .map(|(node, _)| Body { node, synced: None, is_measured: false })
-                .collect(),
+            bodies: bodies.map(|(node, _)| Body::new(node)).collect(),
             events,
             native: Native::default(),
             nested: Vec::new(),
@@ -63,6 +78,13 @@ impl Tracker {
         self.native.swap(graph);
         for body in &mut self.bodies {
             let Some(before) = body.synced else { continue };
+            if let Some(local) = body.mounted_at {
+                set_local_pose(graph, body.node, local);
+                // Rapier's body is at no pose that the node has had.
+                body.synced = Some(Matrix4::zeros());
+                body.carried[0] = body.carried[1];
+                continue;
+            }
             let Some(local) = true_local_pose(&mut self.native, graph, body.node, &before, seconds)
             else {
                 continue;
@@ -102,16 +124,26 @@ impl Tracker {
         for event in self.events.try_iter() {
             match event {
                 GraphEvent::Added(node) if graph.try_get_of_type::<RigidBody>(node).is_ok() => {
-                    self.bodies.push(Body { node, synced: None, is_measured: false });
+                    self.bodies.push(Body::new(node));
                 }
                 _ => {}
             }
         }
+        let seconds = graph.physics.integration_parameters.dt.unwrap_or(1.0 / 60.0);
         self.native.swap(graph);
         // Bodies that were made together mostly have one parent.
         let mut fresh = Handle::NONE;
         self.bodies.retain_mut(|body| {
             refresh_below(graph, body.node, fresh);
+            body.mounted_at = None;
+            if graph.try_get_node(body.node).is_ok_and(|node| !node.properties.is_empty()) {
+                if let Some(seat) = mount::seat_of(&graph[body.node]).filter(|&it| graph.is_valid_handle(it)) {
+                    refresh(graph, seat);
+                    set_pose(graph, body.node, pose(graph, seat));
+                    refresh(graph, body.node);
+                }
+                body.mounted_at = mount::launch(graph, body.node, &mut body.carried, seconds).then(|| local_pose(graph, body.node));
+            }
             let Ok(node) = graph.try_get_mut_of_type::<RigidBody>(body.node) else {
                 return false;
             };

@@ -52,6 +52,7 @@ impl Mechanism for Carryable {
             part: step.node,
             handle,
             reach: *self.reach,
+            two_handed: true,
             fit,
             ..Holdable::default()
         };

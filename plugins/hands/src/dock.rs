@@ -1,6 +1,7 @@
 //! Places where a carried thing fits: sockets, threaded holes and bolt heads.
 
-use fulcrum_bodies::pose;
+use crate::reach::is_wall;
+use fulcrum_bodies::{is_hidden, pose};
 use fulcrum_mechanism::prelude::*;
 
 /// What a carried thing is, as docks see it.
@@ -53,7 +54,7 @@ impl Dock {
             })
     }
 
-    /// The nearest dock of one sort that a thing at `place` is close enough to.
+    /// The nearest dock of one sort that a thing at `place` is close enough to, with no cover between.
     pub fn nearest(
         graph: &Graph,
         fit: &Fit,
@@ -62,9 +63,18 @@ impl Dock {
     ) -> Option<Handle<Node>> {
         Self::open_to(graph, fit)
             .filter(|(_, dock)| dock.is_round == is_round)
-            .filter_map(|(node, dock)| Some((node, dock.miss(graph, place)?)))
+            .filter_map(|(node, dock)| Some((node, dock.miss(graph, place)?, dock)))
+            .filter(|(.., dock)| !dock.is_covered(graph, place * Point3::origin()))
             .min_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(node, _)| node)
+            .map(|(node, ..)| node)
+    }
+
+    /// Whether something solid is between its seat and `point`.
+    pub fn is_covered(&self, graph: &Graph, point: Point3<f32>) -> bool {
+        let seat = pose(graph, self.seat) * Point3::origin();
+        // A thing that is pressed on a cover has sunk into it a little.
+        let from = point + (point - seat).try_normalize(1e-6).unwrap_or_default() * 0.015;
+        is_hidden(graph, from, seat, self.seat, &|it| is_wall(graph, it))
     }
 
     /// Whether something is in it.

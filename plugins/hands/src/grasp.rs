@@ -3,14 +3,25 @@
 use crate::{
     hand::{Grip, Hand},
     holdable::{Holdable, Motion},
+    reach::is_wall,
 };
-use fulcrum_bodies::{drawn_pose, pose};
+use fulcrum_bodies::{Shape, drawn_pose, is_below, is_hidden, pose, sweep};
 use fulcrum_mechanism::{Step, prelude::*};
 use fulcrum_values::Squeeze;
+use fyrox::scene::collider::Collider;
 use serde::{Deserialize, Serialize};
 
 /// Seconds for which a hand that closed on nothing can still catch something.
 const CATCH_TIME: f32 = 0.1;
+/// Metres beyond a thing's reach that the real hand may be, while the solid one is stopped on it.
+const OVERREACH: f32 = 0.15;
+/// Metres from a climbable surface within which a hand takes it.
+const CLIMBING_REACH: f32 = 0.12;
+/// Seconds for which a hold lasts once a wall has cut it off from the body.
+const CUT_OFF_TIME: f32 = 0.2;
+/// What stays this many metres from the hand, for this many seconds, is stuck.
+const STUCK_DISTANCE: f32 = 0.75;
+const STUCK_TIME: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Means {
@@ -25,6 +36,36 @@ struct Held {
     /// The hand's place on the part, in the part's frame.
     anchor: Isometry3<f32>,
     means: Means,
+    #[serde(default)]
+    cut_off_for: f32,
+    /// Metres from the anchor to the hand in the last step, and seconds for which it has been stuck.
+    #[serde(default)]
+    lag: (f32, f32),
+}
+
+impl Held {
+    /// Counts the time for which the hand could not really be holding it, and says if that is too long.
+    fn is_lost(&mut self, step: &Step, holdable: &Holdable, hand: &Hand) -> bool {
+        let graph = &*step.graph;
+        let Some(trunk) = hand.trunk.filter(|_| holdable.motion != Motion::Worn) else {
+            return false;
+        };
+        let anchor = pose(graph, holdable.part) * self.anchor * Point3::origin();
+        // A hand may have closed a little inside the table that the thing lies on.
+        let point =
+            if holdable.motion == Motion::Carry { holdable.handle_position(graph) } else { anchor };
+        let is_reached = trunk
+            .reaches(graph, point, self.node, &|body| is_own(graph, body, self.node, holdable));
+        self.cut_off_for = if is_reached { 0.0 } else { self.cut_off_for + step.seconds };
+        let lag = (anchor - hand.pose * Point3::origin()).norm();
+        let is_stuck = matches!(holdable.motion, Motion::Carry | Motion::Climb)
+            && hand.tracked
+            && lag > STUCK_DISTANCE
+            && lag > self.lag.0 - 0.2 * step.seconds;
+        self.lag = (lag, if is_stuck { self.lag.1 + step.seconds } else { 0.0 });
+        // One long step may be a teleport that what is carried has yet to follow.
+        self.cut_off_for > CUT_OFF_TIME.max(step.seconds) || self.lag.1 > STUCK_TIME
+    }
 }
 
 /// One hand's hold on the world. Keep one for each hand, and use it once in every step.
@@ -38,13 +79,14 @@ pub struct Grasp {
     trigger: Squeeze,
     /// The button that has just closed, and the time that it has left to catch something.
     catching: Option<(Means, f32)>,
+    /// The grip's last reading, from 0 to 1.
+    grip_pull: f32,
 }
 
 impl Grasp {
     /// Works a tracked hand: it takes what it touches when `grip` or its trigger closes, and lets
     /// go when that same button opens.
     pub fn update(&mut self, step: &Step, mut hand: Hand, grip: f32) {
-        let position = hand.pose * Point3::origin();
         if !hand.is_usable() {
             (self.touched, hand.tracked) = (None, false);
             return self.keep(step, hand);
@@ -57,28 +99,33 @@ impl Grasp {
                 .map(|(means, left)| (means, left - step.seconds))
                 .filter(|&(_, left)| left > 0.0),
         };
-        let with_free_button = |means| Hand {
-            trigger: if means == Means::Trigger { grip } else { hand.trigger },
-            ..hand
-        };
+        self.grip_pull = grip;
         if let Some(held) = self.held {
             (self.touched, self.catching) = (None, None);
-            if self.is_closed(held.means) && !has_strayed(step.graph, &held, position) {
-                self.keep(step, with_free_button(held.means));
+            if self.is_closed(held.means) && !has_strayed(step.graph, &held, &hand) {
+                self.keep(step, self.with_free_button(hand, held.means));
             } else {
                 self.release(step, hand, None);
             }
             return;
         }
-        let touched = touched(step.graph, position);
-        self.touched = touched.map(|(node, _)| node);
-        let Some((node, holdable)) = touched else { return };
+        self.touched = None;
+        if let Some(node) = touched(step.graph, &hand) {
+            self.offer(step, node, hand);
+        }
+    }
+
+    /// Has an empty tracked hand touch `node` in this step, wherever that is, and take it if it has
+    /// just closed. For a distance grab. Call it after [`update`](Self::update).
+    pub fn offer(&mut self, step: &Step, node: Handle<Node>, hand: Hand) {
+        let Some(holdable) = Holdable::of(step.graph, node) else { return };
+        self.touched = Some(node);
         let means = match self.catching {
             _ if holdable.motion == Motion::Press => Means::Touch,
             Some((means, _)) if self.is_closed(means) => means,
             _ => return,
         };
-        self.take_by(step, node, with_free_button(means), means);
+        self.take_by(step, node, self.with_free_button(hand, means), means);
     }
 
     /// Takes hold of `node`, wherever the hand is. For a hand that aims instead of touching.
@@ -86,13 +133,16 @@ impl Grasp {
         self.take_by(step, node, hand, Means::Grip);
     }
 
-    /// Keeps hold for this step, unless the thing is gone or has gone to another hand.
+    /// Keeps hold for this step, unless the thing is gone, stuck, behind a wall or in another hand.
     pub fn keep(&mut self, step: &Step, hand: Hand) {
         self.held = self.held.filter(|held| {
             Holdable::of(step.graph, held.node)
                 .is_some_and(|holdable| holdable.holds.iter().any(|hold| hold.hand.is(&hand)))
         });
-        if let Some(held) = self.held {
+        let Some(held) = &mut self.held else { return };
+        if Holdable::of(step.graph, held.node).is_some_and(|it| held.is_lost(step, it, &hand)) {
+            self.release(step, hand, Some(Vector3::zeros()));
+        } else {
             step.sender.send_to_target(held.node, Grip::Keep(hand));
         }
     }
@@ -126,13 +176,25 @@ impl Grasp {
 
     fn take_by(&mut self, step: &Step, node: Handle<Node>, hand: Hand, means: Means) {
         let Some(holdable) = Holdable::of(step.graph, node) else { return };
-        let mut place = hand.pose;
-        if holdable.motion != Motion::Carry {
-            place.translation = holdable.grip_near(step.graph, hand.pose * Point3::origin()).into();
+        let (mut place, real) = (hand.pose, hand.pose * Point3::origin());
+        let solid = hand.stopped_at.unwrap_or(real);
+        place.translation = match holdable.motion {
+            Motion::Carry if (solid - real).norm() > holdable.reach + OVERREACH => real,
+            Motion::Carry => solid,
+            Motion::Climb => surface(step.graph, solid).map_or(solid, |(_, point)| point),
+            _ => holdable.grip_near(step.graph, solid),
         }
-        self.held =
-            Some(Held { node, anchor: pose(step.graph, holdable.part).inv_mul(&place), means });
+        .into();
+        let anchor = pose(step.graph, holdable.part).inv_mul(&place);
+        self.held = Some(Held { node, anchor, means, cut_off_for: 0.0, lag: (0.0, 0.0) });
         step.sender.send_to_target(node, Grip::Take(hand));
+    }
+
+    fn with_free_button(&self, hand: Hand, means: Means) -> Hand {
+        Hand {
+            trigger: if means == Means::Trigger { self.grip_pull } else { hand.trigger },
+            ..hand
+        }
     }
 
     fn is_closed(&self, means: Means) -> bool {
@@ -144,24 +206,72 @@ impl Grasp {
     }
 }
 
-fn touched(graph: &Graph, position: Point3<f32>) -> Option<(Handle<Node>, &Holdable)> {
-    Holdable::all(graph)
-        .map(|(node, holdable)| {
-            ((holdable.grip_near(graph, position) - position).norm(), node, holdable)
-        })
-        .filter(|(distance, _, holdable)| *distance <= holdable.reach)
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, node, holdable)| (node, holdable))
+/// A holdable's own bodies never hide its handle.
+fn is_own(graph: &Graph, body: Handle<Node>, node: Handle<Node>, holdable: &Holdable) -> bool {
+    is_below(graph, body, holdable.part) || is_below(graph, body, node)
 }
 
-fn has_strayed(graph: &Graph, held: &Held, position: Point3<f32>) -> bool {
+fn touched(graph: &Graph, hand: &Hand) -> Option<Handle<Node>> {
+    let real = hand.pose * Point3::origin();
+    let solid = hand.stopped_at.unwrap_or(real);
+    let mut has_climbable = false;
+    let nearest = Holdable::all(graph)
+        .filter_map(|(node, holdable)| {
+            if holdable.motion == Motion::Climb {
+                has_climbable = true;
+                return None;
+            }
+            let grip = holdable.grip_near(graph, solid);
+            let distance = (grip - real).norm();
+            let is_near = distance <= holdable.reach
+                || (grip - solid).norm() <= holdable.reach
+                    && distance <= holdable.reach + OVERREACH;
+            // Its own frame is in the way of a hand that is not at the handle itself.
+            let is_at_it = || (grip - solid).norm() <= holdable.reach + OVERREACH;
+            let hides = |it: &Collider| {
+                is_wall(graph, it) && !(is_own(graph, it.parent(), node, holdable) && is_at_it())
+            };
+            (is_near
+                && (holdable.motion == Motion::Worn
+                    || !is_hidden(graph, solid, grip, node, &hides)))
+            .then_some((distance, node))
+        })
+        .min_by(|a, b| a.0.total_cmp(&b.0));
+    let climbable =
+        || surface(graph, solid).filter(|_| (solid - real).norm() < STUCK_DISTANCE / 2.0);
+    nearest.map(|(_, node)| node).or_else(|| Some(has_climbable.then(climbable)??.0))
+}
+
+/// The climbable thing that a hand at `position` is on, and the place on it.
+fn surface(graph: &Graph, position: Point3<f32>) -> Option<(Handle<Node>, Point3<f32>)> {
+    let is_climbable = |it: &Collider| Holdable::climbable(graph, it.parent()).is_some();
+    let hit = sweep(
+        graph,
+        Shape::Ball(CLIMBING_REACH),
+        position.into(),
+        Vector3::zeros(),
+        &is_climbable,
+    )?;
+    let (node, _) = Holdable::climbable(graph, hit.body)?;
+    let point = Some(hit.point)
+        .filter(|it| (it - position).norm() <= CLIMBING_REACH + 0.01)
+        .unwrap_or(position);
+    let hides = |it: &Collider| is_wall(graph, it) && !is_climbable(it);
+    (!is_hidden(graph, position, point, node, &hides)).then_some((node, point))
+}
+
+fn has_strayed(graph: &Graph, held: &Held, hand: &Hand) -> bool {
     Holdable::of(graph, held.node).is_some_and(|holdable| {
-        let limit = if held.means == Means::Touch {
-            Some(holdable.reach * 1.3)
-        } else {
-            holdable.breakaway
-        };
         let anchor = pose(graph, holdable.part) * held.anchor * Point3::origin();
-        limit.is_some_and(|limit| (anchor - position).norm() > limit)
+        let distance = (anchor - hand.pose * Point3::origin()).norm();
+        if held.means != Means::Touch {
+            return holdable.breakaway.is_some_and(|limit| distance > limit);
+        }
+        // A finger that is pushed on through a button still rests on it.
+        let limit = holdable.reach * 1.3;
+        distance > limit
+            && hand
+                .stopped_at
+                .is_none_or(|solid| (anchor - solid).norm() > limit || distance > limit + OVERREACH)
     })
 }

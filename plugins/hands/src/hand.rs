@@ -1,5 +1,6 @@
 //! A hand, and what it says to the thing that it holds.
 
+use crate::reach::Trunk;
 use fulcrum_mechanism::prelude::*;
 use fulcrum_values::Side;
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,15 @@ pub struct Hand {
     pub has_tool: bool,
     /// Of the body that the hand belongs to, in m/s. What it carries keeps up by this.
     pub carrier_velocity: Vector3<f32>,
+    /// Where a solid hand has been stopped, short of its pose. It takes only what it can touch from there.
+    #[serde(default)]
+    pub stopped_at: Option<Point3<f32>>,
+    /// The body that its arm comes from. With one, it lets go of what a wall has cut off from that.
+    #[serde(default)]
+    pub trunk: Option<Trunk>,
+    /// True for the one hand of a mouse or a pad, which lifts what takes two.
+    #[serde(default)]
+    pub stands_for_both: bool,
 }
 
 impl Hand {
@@ -38,6 +48,9 @@ impl Hand {
             jumped: false,
             has_tool: false,
             carrier_velocity: Vector3::zeros(),
+            stopped_at: None,
+            trunk: None,
+            stands_for_both: false,
         }
     }
 

@@ -4,7 +4,7 @@ use crate::{
     dock::Fit,
     hand::{Grip, Hand},
 };
-use fulcrum_bodies::{parent_transform, pose};
+use fulcrum_bodies::{lineage, mass, parent_transform, pose};
 use fulcrum_mechanism::{State, Step, Subscriptions, internal::Attachment, prelude::*};
 use fulcrum_values::{Feedback, Squeeze};
 use fyrox::core::algebra::UnitVector3;
@@ -35,6 +35,10 @@ pub enum Motion {
     Carry,
     /// It goes with the hand and has no body. Only a tracked hand can take it.
     Worn,
+    /// It stays, and the hand's owner moves. A tracked hand takes it anywhere on its colliders.
+    Climb,
+    /// It swings up about a level axis, as a lid does. A push upwards raises it, from any viewpoint.
+    Lift,
 }
 
 /// A holdable's place in the world.
@@ -91,7 +95,8 @@ pub struct Holdable {
     pub base: Handle<Node>,
     /// In the part's own space.
     pub axis: Vector3<f32>,
-    /// The node where a hand takes it.
+    /// The node where a hand takes it. Its first child, if named [`OTHER_SIDE`](Self::OTHER_SIDE),
+    /// is a second such place.
     pub handle: Handle<Node>,
     /// Metres from the handle within which a hand can take it.
     pub reach: f32,
@@ -112,6 +117,9 @@ pub struct Holdable {
 }
 
 impl Holdable {
+    /// The name of a handle's twin, as on the far side of a door.
+    pub const OTHER_SIDE: &str = "Other side";
+
     /// The holdable of the script on `node`. A script cannot find its own this way while it runs.
     pub fn of(graph: &Graph, node: Handle<Node>) -> Option<&Self> {
         graph
@@ -128,6 +136,15 @@ impl Holdable {
             .filter(|(_, node)| node.script_count() > 0 && node.is_globally_enabled())
             .filter_map(|(handle, node)| Some((handle, node.try_get_script_component::<Self>()?)))
             .filter(|(_, holdable)| holdable.motion != Motion::None)
+    }
+
+    /// The climbable thing that a rigid body is part of.
+    pub fn climbable(graph: &Graph, body: Handle<Node>) -> Option<(Handle<Node>, &Self)> {
+        let found =
+            lineage(graph, body).find_map(|it| Some((it.handle(), Self::of(graph, it.handle())?)));
+        found.filter(|(node, it)| {
+            it.motion == Motion::Climb && (*node == body || mass(graph, body).is_none())
+        })
     }
 
     /// Whether any hand is on it.
@@ -171,8 +188,18 @@ impl Holdable {
 
     /// The place to take it that is nearest to `point`.
     pub fn grip_near(&self, graph: &Graph, point: Point3<f32>) -> Point3<f32> {
+        if self.motion == Motion::Climb {
+            return point;
+        }
         if !self.has_rim {
-            return self.handle_position(graph);
+            let handle = self.handle_position(graph);
+            let children = graph.try_get_node(self.handle).map_or(&[][..], |it| it.children());
+            let twin =
+                children.first().map(|&it| &graph[it]).filter(|it| it.name() == Self::OTHER_SIDE);
+            let twin = twin.map(|it| Point3::from(it.global_position()));
+            return twin
+                .filter(|twin| (twin - point).norm() < (handle - point).norm())
+                .unwrap_or(handle);
         }
         let geometry = self.geometry(graph);
         let spoke = geometry.arm(geometry.handle);

@@ -6,6 +6,8 @@ mod dock;
 mod grasp;
 mod hand;
 mod holdable;
+mod push;
+mod reach;
 
 pub use carrier::{CARRIED, Carrier, PlaySpace, is_carrier, is_player, make_carrier};
 pub use carry::Carry;
@@ -13,3 +15,5 @@ pub use dock::{Dock, Fit};
 pub use grasp::Grasp;
 pub use hand::{Grip, Hand};
 pub use holdable::{Geometry, Hold, Holdable, Motion};
+pub use push::Pushable;
+pub use reach::{Trunk, is_wall};

@@ -142,6 +142,8 @@ pub struct VrSettings {
     pub vignette: f32,
     /// Whether the walking stick aims a teleport instead.
     pub teleport: bool,
+    /// Whether a hand takes a loose thing by pointing at it.
+    pub distance_grab: bool,
     /// The share of a stick's or a trackpad's travel that is ignored, in every direction.
     #[serde(deserialize_with = "thousandths::<_, 0, 500>")]
     pub dead_zone: f32,
@@ -192,6 +194,7 @@ impl Default for VrSettings {
             toggle_grip: false,
             vignette: 0.0,
             teleport: false,
+            distance_grab: false,
             dead_zone: 0.15,
         }
     }

@@ -1,5 +1,5 @@
 //! One degree of freedom between two stops. Its unit is degrees for a lever, and metres for a
-//! slider. It does not push on anything: what it drives follows its signal.
+//! slider. What it drives follows its signal.
 
 use fulcrum_protocol::approach;
 use serde::{Deserialize, Serialize};
@@ -146,6 +146,8 @@ pub struct Travel {
     detent: Option<f64>,
     is_at_stop: bool,
     is_moving: bool,
+    /// Where an obstacle last stopped it, until it has left there.
+    obstacle: Option<f64>,
 }
 
 impl Travel {
@@ -154,7 +156,16 @@ impl Travel {
         let value = tuning.within(value.into(), 0.0);
         let detent = tuning.nearest_detent(value).filter(|&detent| detent == value);
         let is_at_stop = [tuning.min, tuning.max].contains(&(value as f32));
-        Self { value, wanted: value, free: value, speed: 0.0, detent, is_at_stop, is_moving: true }
+        Self {
+            value,
+            wanted: value,
+            free: value,
+            speed: 0.0,
+            detent,
+            is_at_stop,
+            is_moving: true,
+            obstacle: None,
+        }
     }
 
     /// Where it is.
@@ -177,6 +188,31 @@ impl Travel {
         (self.wanted, self.free, self.speed, self.is_moving) = (self.value, self.value, 0.0, false);
     }
 
+    /// Takes it back to `value`, where something was in the way of its last step.
+    #[cfg(feature = "fyrox")]
+    pub(crate) fn obstruct(&mut self, tuning: &Tuning, value: f32) -> Option<Felt> {
+        let (value, overtravel) = (f64::from(value), f64::from(tuning.overtravel));
+        self.wanted = self.wanted.clamp(value - overtravel, value + overtravel);
+        (self.value, self.free, self.speed, self.detent) = (value, value, 0.0, None);
+        // A spring goes on pressing.
+        (self.is_at_stop, self.is_moving) = (false, true);
+        self.obstacle.replace(value).is_none().then_some(Felt::Stop(0.5))
+    }
+
+    /// Whether it is up against an obstacle.
+    #[cfg(feature = "fyrox")]
+    pub(crate) fn is_obstructed(&self) -> bool {
+        self.obstacle == Some(self.value)
+    }
+
+    /// Sets it coasting at `speed`, in its unit a second, unless it is going that way faster.
+    pub(crate) fn shove(&mut self, speed: f32) {
+        let speed = f64::from(speed);
+        if speed.is_finite() && speed != 0.0 && self.speed / speed < 1.0 {
+            (self.speed, self.is_moving) = (speed, true);
+        }
+    }
+
     /// Advances by `seconds`. `hand` is how far the hands on it moved, or None if there are none.
     pub fn step(&mut self, tuning: &Tuning, seconds: f32, hand: Option<f64>) -> Option<Felt> {
         let (before, free_before, detent_before) = (self.value, self.free, self.detent);
@@ -195,6 +231,7 @@ impl Travel {
         let range = f64::from(tuning.max - tuning.min);
         let from_stop =
             (self.value - f64::from(tuning.min)).min(f64::from(tuning.max) - self.value);
+        self.obstacle.take_if(|at| (*at - before).abs() > range * STOP_HYSTERESIS);
         let was_at_stop = self.is_at_stop;
         self.is_at_stop = from_stop <= if was_at_stop { range * STOP_HYSTERESIS } else { 0.0 };
         let passed =

@@ -19,6 +19,9 @@ const PATIENCE: f32 = 2.0;
 const BACKING_TIME: f32 = 3.0;
 const BACKING_SPEED: f32 = 2.0;
 const TRIES: u32 = 3;
+/// Seconds after which it says that it is stuck, unless it has got this many metres further.
+const STUCK_TIME: f32 = 9.0;
+const FREED: f32 = 0.5;
 /// Metres a second while it is turning round.
 const MANOEUVRING: f32 = 2.0;
 /// Metres a second with only its trailing wheels steering. Faster, it would weave.
@@ -92,6 +95,10 @@ pub struct Driver {
     tries: u32,
     /// Metres for which it keeps to one side of the line, after being stuck.
     detour: f32,
+    /// How far it had come when it was first held up, and the seconds since.
+    stall: Option<(f32, f32)>,
+    /// To let a vehicle by: the metres to the right that it keeps, and for how many metres more.
+    passing: (f32, f32),
 }
 
 impl Driver {
@@ -131,6 +138,21 @@ impl Driver {
         self.tries > TRIES
     }
 
+    /// Whether it has got no further for some seconds. It may still be trying.
+    pub fn is_stuck(&self) -> bool {
+        self.has_given_up() || self.stall.is_some_and(|(_, seconds)| seconds > STUCK_TIME)
+    }
+
+    /// Backs for `seconds`, and then keeps `aside` metres to the right for `metres`, to let a vehicle by.
+    pub fn make_way(&mut self, seconds: f32, aside: f32, metres: f32) {
+        (self.backing_for, self.passing) = (seconds, (aside, metres));
+    }
+
+    /// Whether it is still doing that.
+    pub fn is_making_way(&self) -> bool {
+        self.passing.1 > 0.0
+    }
+
     /// Whether it is standing at a waypoint.
     pub fn is_waiting(&self) -> bool {
         self.waiting_for > 0.0
@@ -166,7 +188,7 @@ impl Driver {
         };
         controls.speed =
             controls.speed.min(tuning.speed).min((2.0 * tuning.braking * now.room.max(0.0)).sqrt());
-        if tuning.drift < 0.0 {
+        if tuning.drift < 0.0 || self.is_making_way() {
             controls.speed = controls.speed.min(TRAILING_SPEED);
         }
         // It slows for a turn that it has to make, and turns no harder than its tyres will bear.
@@ -175,7 +197,12 @@ impl Driver {
             .min((1.3 * tuning.cornering / controls.curvature.abs()).sqrt().max(MANOEUVRING));
         let bearable = tuning.tightest.min(1.8 * tuning.cornering / (now.speed * now.speed));
         controls.curvature = controls.curvature.clamp(-bearable, bearable);
-        (self.get_unstuck(controls, tuning, now, seconds), reached)
+        let come = match route.pieces.get(self.piece).filter(|_| self.has_joined) {
+            Some(piece) => piece.distance + self.into,
+            None => -(route.first - now.place).norm(),
+        };
+        self.stall.take_if(|(at, _)| come > *at + FREED || reached.is_some());
+        (self.get_unstuck(controls, tuning, (now, come), seconds), reached)
     }
 
     fn follow(
@@ -244,6 +271,8 @@ impl Driver {
             .clamp(-tuning.tightest, tuning.tightest);
         let side = if self.detour > 0.0 {
             2.5 * self.tries.div_ceil(2) as f32 * if self.tries % 2 == 1 { 1.0 } else { -1.0 }
+        } else if self.is_making_way() {
+            -self.passing.0
         } else {
             0.0
         };
@@ -287,9 +316,13 @@ impl Driver {
         &mut self,
         controls: Controls,
         tuning: &Tuning,
-        now: &Situation,
+        (now, come): (&Situation, f32),
         seconds: f32,
     ) -> Controls {
+        // Time that it is told to stand for does not count.
+        if let Some((_, stalled_for)) = self.stall.as_mut().filter(|_| controls.speed > 0.0) {
+            *stalled_for += seconds;
+        }
         if self.has_given_up() {
             return Controls::PARKED;
         }
@@ -299,6 +332,7 @@ impl Driver {
             self.progress = (now.place, 0.0);
             return Controls::driving(0.0, -BACKING_SPEED.min(tuning.speed));
         }
+        self.passing.1 -= now.speed.max(0.0) * seconds;
         let is_gaining = now.speed > self.progress_speed.max(0.0) + 0.05;
         if gone > PROGRESS || is_gaining || controls.speed < 2.0 * PROGRESS / PATIENCE {
             (self.progress, self.progress_speed) = ((now.place, 0.0), now.speed);
@@ -307,6 +341,7 @@ impl Driver {
         }
         self.progress.1 += seconds;
         if self.progress.1 > PATIENCE {
+            self.stall.get_or_insert((come, PATIENCE));
             (self.backing_for, self.tries, self.detour) =
                 (BACKING_TIME, self.tries + 1, 2.2 * BACKING_TIME * BACKING_SPEED);
         }

@@ -31,6 +31,9 @@ pub struct Rig {
     height: f32,
     tracked_head: Option<Isometry3<f32>>,
     snap_is_spent: bool,
+    /// Metres by which the play space is below the feet.
+    #[serde(default)]
+    sunk: f32,
 }
 
 impl Default for Rig {
@@ -51,12 +54,13 @@ impl Rig {
             height: EYE_HEIGHT + CROWN,
             tracked_head: None,
             snap_is_spent: false,
+            sunk: 0.0,
         }
     }
 
     /// The play space, in the body's frame.
     pub fn space(&self) -> Isometry3<f32> {
-        Isometry3::translation(0.0, -self.trailing, 0.0) * self.space
+        Isometry3::translation(0.0, -self.trailing - self.sunk, 0.0) * self.space
     }
 
     /// The head, in the play space.
@@ -120,6 +124,12 @@ impl Rig {
     pub fn follow(&mut self, footing: &Footing) {
         self.trailing = (self.trailing + footing.lift).clamp(-0.6, 0.6);
         self.height = footing.height;
+    }
+
+    /// Puts the play space this many metres below the feet.
+    #[cfg(feature = "fyrox")]
+    pub(crate) fn sink(&mut self, metres: f32) {
+        self.sunk = metres;
     }
 
     /// Turns about the head, until that faces along `forward` in the body's frame.

@@ -3,13 +3,14 @@
 use crate::{Contact, Gait, Terrain, Tuning};
 use fulcrum_bodies::{Hit, Shape, collides, mass, pose, ray, set_pose, sweep, velocity_at};
 use fulcrum_protocol::{
-    Award, Claim, Ink, Inputs, Intent, Mechanism, Priority, Sketch, Stage, State, Step, Track,
-    mechanism, prelude::*,
+    Award, Claim, Ink, Inputs, Intent, Mechanism, Priority, Pushable, Sketch, Stage, State, Step,
+    Track, mechanism, prelude::*,
 };
 use fyrox::scene::{
     collider::{Collider, ColliderShape},
     graph::physics::CoefficientCombineRule,
 };
+use std::cell::Cell;
 
 /// Metres by which the collider is smaller than the capsule that feels for the ground.
 const SKIN: f32 = 0.005;
@@ -89,6 +90,8 @@ struct World<'a> {
     push_mass: f32,
     /// The unit direction that the walker is trying to go in, or zero.
     heading: Vector3<f32>,
+    /// The first upright face that it has walked into in this step.
+    bump: Cell<Option<Hit>>,
 }
 
 fn contact(hit: Hit) -> Contact<Handle<Node>> {
@@ -131,7 +134,11 @@ impl Terrain for World<'_> {
         let solid = |other: &Collider| {
             collides(self.own, other) && (meets_light || !self.is_light(other.parent()))
         };
-        sweep(self.graph, shape, centre.into(), travel, &solid).map(contact)
+        let hit = sweep(self.graph, shape, centre.into(), travel, &solid)?;
+        if travel.y == 0.0 && hit.normal.dot(&self.heading) < -0.2 {
+            self.bump.set(self.bump.get().or(Some(hit)));
+        }
+        Some(contact(hit))
     }
 
     fn plumb(&self, from: Point3<f32>, length: f32) -> Option<Contact<Self::Body>> {
@@ -201,6 +208,7 @@ impl Walker {
             radius: *self.radius,
             push_mass: *self.push_mass,
             heading,
+            bump: Cell::new(None),
         };
         let command = self.gait.step(
             &self.tuning(step.graph),
@@ -211,6 +219,7 @@ impl Walker {
             step.seconds,
         );
         self.expected = feet + command.shift + command.velocity * step.seconds;
+        let bump = world.bump.get();
 
         if *own.shape() != self.shape(command.height)
             && let Ok(collider) = step.graph.try_get_mut_of_type::<Collider>(collider)
@@ -228,6 +237,16 @@ impl Walker {
         }
         if let Some(ground) = command.ground {
             weigh_on(step.graph, ground, body_node, feet);
+        }
+        if let Some(hit) = bump {
+            // A little faster than it walks, so that a door swings clear instead of juddering.
+            let wish = intent.walk * *self.speed + intent.stride.cap_magnitude(0.3) / 0.2;
+            Pushable::push(
+                step,
+                hit.body,
+                hit.point,
+                hit.normal * wish.dot(&hit.normal).min(0.0) * 1.2,
+            );
         }
         step.sender.send_to_target(body_node, command.footing);
     }

@@ -6,11 +6,12 @@ use super::{
     surfaces::{self, Surfaces},
 };
 use crate::{Press, Skin, Strength, Touch, Tuning};
-use fulcrum_bodies::{Contact, Contacts, bounds, mass, pose, set_pose};
+use fulcrum_bodies::{Contact, Contacts, bounds, glide_over, mass, pose, set_pose};
 use fulcrum_protocol::{
-    Description, Holdable, Ink, Inputs, Mechanism, Outlet, Probes, Rig, Sketch, State, Step, Wire,
-    mechanism, prelude::*, require,
+    CARRIED, Description, Holdable, Ink, Inputs, Mechanism, Outlet, Probes, Rig, Sketch, State,
+    Step, Wire, mechanism, prelude::*, require,
 };
+use fyrox::scene::collider::Collider;
 use fyrox::scene::{
     mesh::buffer::{VertexAttributeUsage as Usage, VertexBuffer},
     sound::Sound,
@@ -370,6 +371,10 @@ impl Mechanism for Deformer {
         if step.elapsed > 0.0 {
             self.hull.rebuilt.clear();
             self.bear(step, &contacts);
+            if self.hull.is_on() {
+                let is_loose = |it: &Collider| it.collision_groups().memberships != CARRIED;
+                glide_over(step.graph, self.body, self.skin.bounds(), step.seconds, &is_loose);
+            }
         }
         self.repair(step, &contacts);
         self.show(step.graph);

@@ -117,19 +117,24 @@ macro_rules! one_way_control {
         }
 
         /// The end of `start`, once its holdable says how it moves.
-        fn begin(&mut self, step: &Step) {
+        fn begin(&mut self, step: &mut Step) {
+            fulcrum_bodies::mount_all(step.graph, step.node);
             let Self { part, handle, reach, breakaway, .. } = self;
             control::describe(&mut self.holdable, step, **part, **handle, **reach, **breakaway);
             self.set_value(self.value.unwrap_or(*self.start));
             self.outlet = Outlet::connect(step, &self.targets);
         }
 
-        /// All of a run but the posing of its part.
         fn travel_on(&mut self, step: &mut Step, inputs: &Inputs) {
             let (mut travel, hand) = (self.travel, self.hand_motion(step.graph));
-            let felt =
-                control::advance(&mut travel, &self.tuning(), step, inputs, *self.locked, hand);
+            let (tuning, part) = (self.tuning(), self.holdable.part);
+            let felt = control::advance(&mut travel, &tuning, step, inputs, *self.locked, hand);
+            let place = |graph: &Graph, value| self.place(graph, value);
+            let bump =
+                super::solid::make_way(step, part, (&mut travel, &tuning), self.value(), place);
+            let felt = if travel.is_obstructed() { bump } else { felt };
             (self.travel, self.value) = (travel, Some(travel.value()));
+            set_local_pose(step.graph, part, self.place(step.graph, self.value()));
             control::give_feedback(felt, &self.holdable, step, *self.click_sound, *self.stop_sound);
             let normalized = self.normalized();
             self.outlet.send(step, &self.targets, normalized);

@@ -136,6 +136,17 @@ impl Lever {
         local_pose(graph, *self.pivot).translation.vector.component_mul(scale)
     }
 
+    /// The part's pose at a value, in its parent's space.
+    fn place(&self, graph: &Graph, value: f32) -> Isometry3<f32> {
+        let mut pose = local_pose(graph, self.holdable.part);
+        let turn = UnitQuaternion::from_scaled_axis(self.axis.normalize() * value.to_radians());
+        pose.rotation = self.rest.unwrap_or_default() * turn;
+        if let Some(hinge) = self.hinge {
+            pose.translation.vector = hinge - pose.rotation * self.offset(graph);
+        }
+        pose
+    }
+
     fn hand_motion(&self, graph: &Graph) -> Option<f64> {
         let (geometry, motions) = self.holdable.motions(graph);
         let turning = Turning {
@@ -216,13 +227,5 @@ impl Mechanism for Lever {
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
         self.travel_on(step, inputs);
-        let mut pose = local_pose(step.graph, self.holdable.part);
-        let turn =
-            UnitQuaternion::from_scaled_axis(self.axis.normalize() * self.value().to_radians());
-        pose.rotation = self.rest.unwrap_or_default() * turn;
-        if let Some(hinge) = self.hinge {
-            pose.translation.vector = hinge - pose.rotation * self.offset(step.graph);
-        }
-        set_local_pose(step.graph, self.holdable.part, pose);
     }
 }

@@ -1,11 +1,14 @@
 //! The scripts: scene in, model, scene out.
 
 mod control;
+mod door;
 mod drawing;
 mod joystick;
 mod lever;
 mod slider;
+mod solid;
 
+pub use door::Door;
 pub use joystick::Joystick;
 pub use lever::{Lever, Style};
 pub use slider::Slider;
@@ -23,7 +26,7 @@ use std::sync::Arc;
 
 uuid_provider!(Spring = "d52ce0ed-d255-4183-96c9-6e481ff006bc");
 
-/// Adds the [`Lever`], [`Slider`] and [`Joystick`] scripts.
+/// Adds the [`Lever`], [`Slider`], [`Joystick`] and [`Door`] scripts.
 #[derive(Clone, Debug, Default, Visit, Reflect)]
 pub struct LeverPlugin;
 
@@ -33,7 +36,8 @@ impl Plugin for LeverPlugin {
         scripts
             .add::<Lever>(Lever::NAME)
             .add::<Slider>(Slider::NAME)
-            .add::<Joystick>(Joystick::NAME);
+            .add::<Joystick>(Joystick::NAME)
+            .add::<Door>(Door::NAME);
         Ok(())
     }
 

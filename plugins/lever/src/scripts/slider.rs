@@ -91,6 +91,15 @@ impl Slider {
 
     one_way_control!(methods);
 
+    /// The part's pose at a value, in its parent's space.
+    fn place(&self, graph: &Graph, value: f32) -> Isometry3<f32> {
+        let (part, axis) = (self.holdable.part, self.holdable.axis_in_parent(graph));
+        let scale = parent_transform(graph, part).transform_vector(&axis).norm();
+        let mut pose = local_pose(graph, part);
+        pose.translation.vector = self.rest.unwrap_or_default() + axis * value / scale;
+        pose
+    }
+
     fn hand_motion(&self, graph: &Graph) -> Option<f64> {
         let (geometry, motions) = self.holdable.motions(graph);
         mean(
@@ -148,11 +157,6 @@ impl Mechanism for Slider {
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
         self.travel_on(step, inputs);
-        let (part, axis) = (self.holdable.part, self.holdable.axis_in_parent(step.graph));
-        let scale = parent_transform(step.graph, part).transform_vector(&axis).norm();
-        let mut pose = local_pose(step.graph, part);
-        pose.translation.vector = self.rest.unwrap_or_default() + axis * self.value() / scale;
-        set_local_pose(step.graph, part, pose);
     }
 }
 

@@ -10,6 +10,8 @@ pub struct Priority(pub i32);
 impl Priority {
     /// The walker's.
     pub const WALK: Self = Self(0);
+    /// The climber's.
+    pub const CLIMB: Self = Self(50);
     /// The flyer's.
     pub const FLY: Self = Self(100);
     /// A teleport's, and that of the return to a checkpoint after a fall.

@@ -7,7 +7,7 @@ mod outline;
 use super::{
     facing,
     journey::{Journey, Log, Mode},
-    rolling::roll,
+    rolling::{belly, roll},
     wheels::{self, Mount, Rest},
 };
 use crate::{Chassis, ChassisTuning, Motion};
@@ -80,7 +80,7 @@ mechanism! {
         recovers: bool = false,
         /// These get 1 once it has stopped at the end of its path.
         finished_targets: Vec<Wire> = Vec::new(),
-        /// These get 1 while it is overturned, or stuck for good.
+        /// These get 1 while it is overturned, or has got no further for 9 s.
         stuck_targets: Vec<Wire> = Vec::new(),
         /// Its four wheels' nodes, in any order. Their meshes give their places and sizes.
         wheels: Vec<Handle<Node>> = Vec::new(),
@@ -122,11 +122,18 @@ mechanism! {
         /// From the vehicle's frame, where +Z is ahead and +Y is up, to its body's.
         facing: UnitQuaternion<f32>,
         mounts: [Mount; 4],
+        belly: Option<f32>,
+        /// Whether it has switched on continuous collision detection, for a fall.
+        is_guarded: bool,
         journey: Journey,
         outlets: [Outlet; 2],
         speed: f32,
         /// Metres that it may go, and the seconds until it looks again.
         room: (f32, f32),
+        /// Who it stands for, and the seconds that it has.
+        waits_for: (Handle<Node>, f32),
+        /// Whether the way that it last made was round that vehicle.
+        is_passing: bool,
         overturned_for: f32,
         failed_for: f32,
         age: f32,
@@ -194,6 +201,18 @@ impl PathFollower {
                 .ok_or("its wheels are not two ahead and two behind. List one at each corner.")?,
             facing,
         ))
+    }
+
+    /// Continuous collision detection is too slow to leave on, but a long fall would pass through a floor.
+    fn guard_fall(&mut self, step: &mut Step, motion: &Motion) {
+        let is_falling = -motion.velocity.dot(&(motion.pose * Vector3::y())) * step.seconds > 0.12;
+        if let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(step.node)
+            && is_falling != body.is_ccd_enabled()
+            && is_falling != self.is_guarded
+        {
+            self.is_guarded = is_falling;
+            body.enable_ccd(is_falling);
+        }
     }
 
     fn warn_once(&mut self, step: &Step, problem: &str) {
@@ -308,6 +327,8 @@ impl Mechanism for PathFollower {
         state.field("is_running", &mut self.is_running);
         state.field("overturned_for", &mut self.overturned_for);
         state.field("failed_for", &mut self.failed_for);
+        state.field("waits_for", &mut self.waits_for);
+        state.field("is_passing", &mut self.is_passing);
         self.journey.keep(state);
         // A file has no number for a clear road.
         let mut room = (Some(self.room.0).filter(|metres| metres.is_finite()), self.room.1);
@@ -358,7 +379,10 @@ impl Mechanism for PathFollower {
         {
             self.warn_once(step, outline::NO_PATH);
         }
-        roll(step, &mut chassis, &tuning, &controls, &motion);
+        let belly =
+            *self.belly.get_or_insert_with(|| belly(step.graph, step.node, &chassis, &motion.pose));
+        roll(step, &mut chassis, &tuning, &controls, &motion, belly);
+        self.guard_fall(step, &motion);
         self.mounts
             .iter()
             .zip(&chassis.wheels)

@@ -1,5 +1,6 @@
 //! The scripts: scene in, models, scene out.
 
+mod clutter;
 mod facing;
 mod follower;
 mod journey;

@@ -11,8 +11,8 @@ const COURTESY: f32 = 1.5;
 /// Metres of the route in each sweep.
 const STRETCH: f32 = 6.0;
 
-/// Metres that a vehicle can go along its route before it must stand for a player or a vehicle.
-/// It looks no further than it needs to stop in `distance`.
+/// Metres that a vehicle can go along its route before it must stand for a player or a vehicle,
+/// and who that is. It looks no further than it needs to stop in `distance`.
 pub(super) fn room_ahead(
     graph: &Graph,
     (vehicle, place): (Handle<Node>, &Isometry3<f32>),
@@ -20,8 +20,8 @@ pub(super) fn room_ahead(
     journey: &Journey,
     facing: Vector3<f32>,
     distance: f32,
-    is_vehicle: fn(&Node) -> bool,
-) -> f32 {
+    is_vehicle: &dyn Fn(&Node) -> bool,
+) -> (f32, Handle<Node>) {
     let size = chassis.size();
     let is_riding = |body| {
         let feet = place.inv_mul(&pose(graph, body)) * Point3::origin() - chassis.centre();
@@ -30,7 +30,8 @@ pub(super) fn room_ahead(
     let is_traffic = |collider: &Collider| {
         let body = collider.parent();
         body != vehicle
-            && if is_player(graph, collider) { !is_riding(body) } else { is_vehicle(&graph[body]) }
+            && (is_player(graph, collider) || is_vehicle(&graph[body]))
+            && !is_riding(body)
     };
     let (radius, centre) = (size.x / 2.0, place * chassis.centre());
     let (mut from, mut gone) =
@@ -45,11 +46,11 @@ pub(super) fn room_ahead(
         if let Some(hit) = sweep(graph, Shape::Ball(radius), from.into(), to - from, &is_traffic)
             .filter(|_| to != from)
         {
-            return gone + hit.distance + radius - size.z / 2.0 - COURTESY;
+            return (gone + hit.distance + radius - size.z / 2.0 - COURTESY, hit.body);
         }
         (from, gone) = (to, gone + STRETCH);
     }
-    f32::INFINITY
+    (f32::INFINITY, Handle::NONE)
 }
 
 /// The first pose on the route, from where the vehicle is, in which it has room to stand.

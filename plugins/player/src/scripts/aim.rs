@@ -1,6 +1,6 @@
 //! What a gaze is on.
 
-use fulcrum_bodies::{is_below, ray};
+use fulcrum_bodies::{is_below, is_hidden};
 use fulcrum_protocol::{Holdable, Motion, is_player, prelude::*};
 use fyrox::scene::collider::Collider;
 
@@ -24,12 +24,12 @@ impl Gaze {
         self.eye * Vector3::z()
     }
 
-    /// Radians off the line of sight, if a ball at `point` is in range, aimed at and not hidden.
+    /// Radians off the line of sight, if a ball at a node's `point` is in range, aimed at and not hidden.
     /// Bodies for which `is_own` holds do not hide it.
     pub fn miss(
         &self,
         graph: &Graph,
-        point: Point3<f32>,
+        (node, point): (Handle<Node>, Point3<f32>),
         radius: f32,
         is_own: &dyn Fn(Handle<Node>) -> bool,
     ) -> Option<f32> {
@@ -38,18 +38,19 @@ impl Gaze {
         let is_aimed_at =
             distance <= self.range && angle <= radius.atan2(distance).max(self.assist.to_radians());
         let hides = |collider: &Collider| !is_player(graph, collider) && !is_own(collider.parent());
-        (is_aimed_at && ray(graph, self.origin(), line * (1.0 - 0.03 / distance), &hides).is_none())
-            .then_some(angle)
+        (is_aimed_at && !is_hidden(graph, self.origin(), point, node, &hides)).then_some(angle)
     }
 
     /// The holdable that is nearest to the line of sight, and the place to take it.
     pub fn target(&self, graph: &Graph) -> Option<(Handle<Node>, Point3<f32>)> {
         Holdable::all(graph)
-            .filter(|(_, holdable)| holdable.motion != Motion::Worn)
+            .filter(|(_, holdable)| !matches!(holdable.motion, Motion::Worn | Motion::Climb))
             .filter_map(|(node, holdable)| {
                 let grip = self.grip_on(graph, holdable);
                 Some((
-                    self.miss(graph, grip, holdable.reach, &|body| is_below(graph, body, node))?,
+                    self.miss(graph, (node, grip), holdable.reach, &|body| {
+                        is_below(graph, body, node)
+                    })?,
                     node,
                     grip,
                 ))
@@ -60,7 +61,7 @@ impl Gaze {
 
     fn grip_on(&self, graph: &Graph, holdable: &Holdable) -> Point3<f32> {
         if !holdable.has_rim {
-            return holdable.handle_position(graph);
+            return holdable.grip_near(graph, self.origin());
         }
         let (geometry, origin, forward) = (holdable.geometry(graph), self.origin(), self.forward());
         let facing = forward.dot(&geometry.axis);

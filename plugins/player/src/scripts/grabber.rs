@@ -2,7 +2,9 @@
 
 use super::{aim::Gaze, hand_controls::HandControls, virtual_hand::VirtualHand};
 use fulcrum_bodies::{lineage, pose};
-use fulcrum_protocol::{Keeper, Persistent, Snapshot, State, Step, make_carrier, prelude::*};
+use fulcrum_protocol::{
+    Keeper, Persistent, Snapshot, State, Step, Trunk, make_carrier, prelude::*,
+};
 use fyrox::event::{DeviceEvent, Event, MouseButton, WindowEvent};
 
 /// Works every Fulcrum control from the camera that it is on, with the mouse or by the game's code.
@@ -115,7 +117,10 @@ impl ScriptTrait for Grabber {
             .try_get_of_type::<RigidBody>(self.body)
             .map(RigidBody::lin_vel)
             .unwrap_or_default();
-        self.hand.update(&step, &gaze, self.controls, velocity, *self.throw_speed);
+        // A game's own body may have its origin anywhere, so the feet are taken to be under the eyes.
+        let trunk =
+            Trunk::new(gaze.origin() - Vector3::y() * fulcrum_input::EYE_HEIGHT, gaze.origin());
+        self.hand.update(&step, &gaze, self.controls, (trunk, velocity), *self.throw_speed);
         self.controls.pointer = Vector2::zeros();
         Ok(())
     }

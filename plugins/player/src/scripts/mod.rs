@@ -3,12 +3,15 @@
 mod aim;
 mod arc;
 mod checkpoint;
+mod crouch;
 mod display;
+mod distance_grab;
 mod grabber;
 mod hand_controls;
 mod hud;
 mod player;
 mod room;
+mod solid_hand;
 mod teleport;
 mod virtual_carry;
 mod virtual_hand;

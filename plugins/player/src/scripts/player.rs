@@ -2,23 +2,21 @@
 
 mod drawing;
 mod hands;
+mod intent;
 mod outline;
 
 use super::{
-    PlayerPlugin,
-    checkpoint::Reached,
-    display::Parts,
-    room::{self, level},
-    teleport::Teleport,
-    virtual_hand::VirtualHand,
+    PlayerPlugin, checkpoint::Reached, crouch::Crouch, display::Parts, distance_grab::DistanceGrab,
+    room, solid_hand::SolidHand, teleport::Teleport, virtual_hand::VirtualHand,
 };
 use crate::{Rig, level_forward};
 use fulcrum_bodies::{local_pose, pose, set_pose};
-use fulcrum_input::{Action, Device, Frame, InputPlugin, Settings};
+use fulcrum_input::{Device, Frame, InputPlugin, Settings};
 use fulcrum_protocol::{
     Award, Carry, Claim, Feedback, Footing, Grasp, Intent, Keeper, Outlined, PlaySpace, Priority,
-    Side, Signal, Snapshot, Stage, Step, Turn, approach, make_carrier, prelude::*, require,
+    Side, Signal, Snapshot, Stage, Step, Trunk, Turn, approach, make_carrier, prelude::*, require,
 };
+use hands::Stance;
 
 /// Seconds in which the view clears after a teleport or a fall.
 const BLINK: f32 = 0.25;
@@ -38,6 +36,8 @@ pub struct Player {
     /// The height, in world metres, below which the player has fallen out of the level and goes back to the last checkpoint.
     #[reflect(display_name = "Lowest (m)", min_value = -10000.0, max_value = 10000.0, step = 5.0)]
     pub lowest: InheritableVariable<f32>,
+    /// Whether tracked hands stop at what is solid, and push what is loose. Off, they reach through walls.
+    pub solid_hands: InheritableVariable<bool>,
     /// A child of the body that stands for the player's room. It turns when the player does.
     pub space: InheritableVariable<Handle<Node>>,
     /// The camera, which is a child of the space.
@@ -71,11 +71,16 @@ struct State {
     grasps: [Grasp; 2],
     /// Each controller's last tracked pose in the play space.
     hands: [Isometry3<f32>; 2],
+    solid_hands: [SolidHand; 2],
+    distance_grabs: [DistanceGrab; 2],
+    /// Where each hand was last drawn, in the body's frame.
+    drawn_hands: [Vector3<f32>; 2],
+    crouch: Crouch,
     virtual_hand: VirtualHand,
     other_virtual_hand: VirtualHand,
     teleport: Teleport,
-    /// Where it has bid to put the feet in this step.
-    destination: Option<Point3<f32>>,
+    /// Where it has bid to put the feet in this step, and the velocity of the ground there.
+    destination: Option<(Point3<f32>, Vector3<f32>)>,
     is_grounded: bool,
     is_flying: bool,
     both_triggers_were_pulled: bool,
@@ -90,6 +95,7 @@ impl Default for Player {
             range: 2.5.into(),
             throw_speed: 8.0.into(),
             lowest: (-100.0).into(),
+            solid_hands: true.into(),
             space: Handle::NONE.into(),
             head: Handle::NONE.into(),
             parts: Parts::default().into(),
@@ -172,6 +178,9 @@ impl Player {
         state.frame = frame;
         let jumped =
             state.rig.look(&frame, settings, !state.virtual_hand.has_controls(), step.seconds);
+        let eyes = body * state.rig.space() * state.rig.head() * Point3::origin();
+        state.crouch.update(step, &frame, settings, eyes, !state.virtual_hand.has_controls());
+        state.rig.sink(state.crouch.depth());
         if frame.tracking.head.is_some() {
             let head = body * state.rig.space() * state.rig.head() * Point3::origin();
             let give;
@@ -182,11 +191,12 @@ impl Player {
         }
         let space = body * state.rig.space();
         let head = space * state.rig.head();
+        let trunk = Trunk::new(feet, head * Point3::origin());
 
         let teleports = settings.vr.teleport && frame.tracking.head.is_some() && !state.is_flying;
         let mut intent = self.intent(space, head, feet);
         let destination = if feet.y < *self.lowest {
-            self.checkpoint.map(Point3::from)
+            self.checkpoint.map(|feet| (feet.into(), Vector3::zeros()))
         } else {
             let pointer = frame
                 .tracking
@@ -200,7 +210,7 @@ impl Player {
                 step.graph,
                 intent.walk.dot(&level_forward(&head)),
                 pointer,
-                head * Point3::origin(),
+                &trunk,
                 self.state.rig.height(),
             )
         };
@@ -209,7 +219,7 @@ impl Player {
         }
         // The hands have jumped in the step after the body did.
         let jumped = jumped || self.state.blink == 1.0;
-        self.work_hands(step, space, head, velocity, jumped, self.state.toggles_grip(settings));
+        self.work_hands(step, &Stance { space, head, trunk, velocity, jumped }, settings);
 
         let state = &mut self.state;
         state.blink = (state.blink - step.seconds / BLINK).max(0.0);
@@ -240,10 +250,10 @@ impl Player {
         step.book(Stage::Drawing);
     }
 
-    /// Puts the head over the destination, at rest.
+    /// Puts the head over the destination, at rest on the ground there.
     fn teleport(&mut self, step: &mut Step) {
         let (state, body) = (&mut self.state, pose(step.graph, step.node));
-        let Some(destination) = state.destination.take() else { return };
+        let Some((destination, velocity)) = state.destination.take() else { return };
         if state.frame.tracking.head.is_some() {
             // After a fall, a headset faces the checkpoint's way, or the start's.
             if body.translation.y < *self.lowest {
@@ -257,52 +267,9 @@ impl Player {
         }
         set_pose(step.graph, step.node, Isometry3::from_parts(destination.into(), body.rotation));
         if let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(step.node) {
-            body.set_lin_vel(Vector3::zeros());
+            body.set_lin_vel(velocity);
         }
         state.blink = 1.0;
-    }
-
-    fn intent(&mut self, space: Isometry3<f32>, head: Isometry3<f32>, feet: Point3<f32>) -> Intent {
-        let state = &mut self.state;
-        let frame = &state.frame;
-        let has_both_hands_full = state.other_virtual_hand.has_controls();
-        let mut movement =
-            if has_both_hands_full || (frame.has_one_stick && state.virtual_hand.has_controls()) {
-                Vector2::zeros()
-            } else {
-                frame.movement
-            };
-        // A controller with no stick walks by the trigger of an empty hand, and jumps by both.
-        let pulled = (frame.tracking.controllers.iter().zip(&state.grasps))
-            .filter(|(controller, grasp)| {
-                controller.is_some_and(|it| it.is_simple && it.trigger > 0.6)
-                    && grasp.held().or(grasp.touched()).is_none()
-            })
-            .count();
-        if pulled > 0 && frame.focused {
-            movement = Vector2::y();
-        }
-        let both_pulled =
-            !std::mem::replace(&mut state.both_triggers_were_pulled, pulled == 2) && pulled == 2;
-        let forward = level_forward(&head);
-        Intent {
-            walk: forward * movement.y + forward.cross(&Vector3::y()) * movement.x,
-            rise: frame.axis(Action::Down, Action::Up),
-            jump: frame.was_pressed(Action::Jump) || both_pulled,
-            brake: frame.is_held(Action::Jump),
-            sprint: frame.is_held(Action::Sprint),
-            crouch: frame.is_held(Action::Crouch),
-            toggle_flight: frame.was_pressed(Action::Fly),
-            suspended: !frame.focused,
-            space,
-            head,
-            eye_height: frame.tracking.head.map(|head| head.translation.y),
-            stride: if frame.tracking.head.is_some() {
-                level(head * Point3::origin() - feet)
-            } else {
-                Vector3::zeros()
-            },
-        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! A tracked head in a world with walls.
 
 use super::arc::scenery;
-use fulcrum_bodies::{Shape, mass, sweep};
-use fulcrum_protocol::prelude::*;
+use fulcrum_bodies::{Shape, sweep};
+use fulcrum_protocol::{is_wall, prelude::*};
 use fyrox::scene::collider::Collider;
 
 /// Metres from the eyes at which a wall begins to darken the view.
@@ -30,9 +30,7 @@ pub(super) fn head_in_wall(
         head.y.min(feet.y + height - BODY_RADIUS).max(feet.y + BODY_RADIUS),
         feet.z,
     );
-    let is_wall = |collider: &Collider| {
-        scenery(graph)(collider) && mass(graph, collider.parent()).is_none_or(|mass| mass > 40.0)
-    };
+    let is_wall = |collider: &Collider| is_wall(graph, collider);
     let Some(hit) = sweep(graph, Shape::Ball(HEAD_RADIUS), neck.into(), head - neck, &is_wall)
     else {
         return Default::default();
@@ -61,4 +59,20 @@ pub(super) fn free_stride(
 pub(super) fn has_room(graph: &Graph, feet: Point3<f32>, height: f32) -> bool {
     let (shape, centre) = body(feet + Vector3::y() * 0.02, height - 0.04);
     sweep(graph, shape, centre, Vector3::zeros(), &scenery(graph)).is_none()
+}
+
+/// Whether a crouching body could go straight from one footing to another, at some level from a
+/// step up to the eyes. So it clears a railing, but passes no window, hatch or bars.
+pub(super) fn has_way(graph: &Graph, from: Point3<f32>, to: Point3<f32>, height: f32) -> bool {
+    const CROUCHED: f32 = 1.1;
+    let (tall, is_wall) = (CROUCHED.min(height), |collider: &Collider| is_wall(graph, collider));
+    // One who is ducking already may go on just above the floor.
+    [0.3, 0.02, 0.65, 1.0, 1.35, 1.7].into_iter().filter(|&lift| lift < height).any(|lift| {
+        let (_, centre) = body(from + Vector3::y() * lift, tall);
+        // Slimmer than the body, which may be leaning on a wall.
+        let shape = Shape::Capsule { height: tall, radius: BODY_RADIUS - 0.01 };
+        [Vector3::zeros(), to - from]
+            .iter()
+            .all(|&travel| sweep(graph, shape, centre, travel, &is_wall).is_none())
+    })
 }

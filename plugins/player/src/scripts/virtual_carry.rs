@@ -107,7 +107,7 @@ fn docked_pose(
             Some((
                 gaze.miss(
                     graph,
-                    pose(graph, dock.seat) * Point3::origin(),
+                    (dock.seat, pose(graph, dock.seat) * Point3::origin()),
                     dock.distance,
                     &is_own,
                 )?,

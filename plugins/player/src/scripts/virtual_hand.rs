@@ -4,7 +4,7 @@
 use super::{aim::Gaze, arc::Arc, hand_controls::HandControls, virtual_carry::Carrying};
 use crate::{Stroke, level_forward, screen_direction};
 use fulcrum_bodies::pose;
-use fulcrum_protocol::{Geometry, Grasp, Hand, Holdable, Motion, Side, Step, prelude::*};
+use fulcrum_protocol::{Geometry, Grasp, Hand, Holdable, Motion, Side, Step, Trunk, prelude::*};
 use serde::{Deserialize, Serialize};
 
 /// Metres beyond its range to which a hold stretches before it is lost.
@@ -56,7 +56,7 @@ impl VirtualHand {
         step: &Step,
         gaze: &Gaze,
         controls: HandControls,
-        carrier_velocity: Vector3<f32>,
+        (trunk, carrier_velocity): (Trunk, Vector3<f32>),
         throw_speed: f32,
     ) {
         let last = std::mem::replace(&mut self.last, controls);
@@ -67,6 +67,7 @@ impl VirtualHand {
         let mut hand =
             Hand::new(step.node, if self.is_left { Side::Left } else { Side::Right }, gaze.eye);
         (hand.trigger, hand.carrier_velocity) = (controls.trigger.into(), carrier_velocity);
+        (hand.trunk, hand.stands_for_both) = (Some(trunk), true);
         (self.target, self.arc) = (None, None);
 
         let held = self.grasp.held().and_then(|node| Some((node, Holdable::of(step.graph, node)?)));
@@ -124,7 +125,13 @@ impl VirtualHand {
     }
 
     /// Keeps this hand on the control that `right` names for the other hand, and works it by `stick`.
-    pub fn assist(&mut self, step: &Step, gaze: &Gaze, right: &Self, stick: Vector2<f32>) {
+    pub fn assist(
+        &mut self,
+        step: &Step,
+        (gaze, trunk): (&Gaze, Trunk),
+        right: &Self,
+        stick: Vector2<f32>,
+    ) {
         let holdable = |node| Some((node, Holdable::of(step.graph, node)?));
         let wanted =
             right.grasp.held().and_then(holdable).and_then(|(_, held)| holdable(held.other_hand));
@@ -138,7 +145,7 @@ impl VirtualHand {
                 step,
                 gaze,
                 HandControls { grab: true, stick, ..HandControls::default() },
-                Vector3::zeros(),
+                (trunk, Vector3::zeros()),
                 0.0,
             ),
             None => self.let_go(step, hand, None),
@@ -230,6 +237,8 @@ fn turn(
         } else {
             Vector2::new(axis.y, -axis.x).normalize()
         })
+    } else if holdable.motion == Motion::Lift {
+        push.y
     } else {
         let direction =
             screen_direction(as_seen(gaze, grip, geometry.axis.cross(&geometry.arm(grip))));

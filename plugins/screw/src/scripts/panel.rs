@@ -82,6 +82,7 @@ impl Mechanism for Panel {
             part,
             handle: part,
             reach: *self.reach,
+            two_handed: true,
             fit,
             ..Holdable::default()
         };
@@ -128,7 +129,12 @@ impl Mechanism for Panel {
             .vector
             .norm();
         if self.is_off {
-            self.is_off = is_held || !self.was_held || is_fastened || miss > *self.offer_distance;
+            let from = pose(step.graph, *self.part) * Point3::origin();
+            self.is_off = is_held
+                || !self.was_held
+                || is_fastened
+                || miss > *self.offer_distance
+                || self.dock.is_covered(step.graph, from);
         } else {
             self.is_off = !is_fastened && (self.was_fastened || is_held);
         }

@@ -2,16 +2,18 @@
 
 mod effects;
 mod gates;
+mod gauge;
 mod impact;
 mod memory;
-mod movers;
+mod mover;
 mod sources;
 
 pub use effects::{Animation, Enable, Lamp, Speaker};
 pub use gates::{All, Any, Not, Remap, Threshold};
+pub use gauge::Gauge;
 pub use impact::Impact;
 pub use memory::{Delay, Latch, Sequence};
-pub use movers::{Gauge, Mover};
+pub use mover::Mover;
 pub use sources::{Button, Watch, Zone};
 
 use fulcrum_protocol::{Mechanism, prelude::*, register_enum, register_wires};

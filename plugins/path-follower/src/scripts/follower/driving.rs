@@ -2,13 +2,15 @@
 
 use super::PathFollower;
 use crate::{Chassis, ChassisTuning, Controls, DriverTuning, Situation, scripts::road};
-use fulcrum_bodies::set_pose;
+use fulcrum_bodies::{pose, set_pose};
 use fulcrum_protocol::{Inputs, Step, is_on, prelude::*};
 
 /// Seconds on its side or roof before it has failed, and then before it puts itself back.
 const FAILING_TIME: f32 = 2.0;
 /// Seconds between looks at the road ahead.
 const GLANCE: f32 = 0.15;
+/// Seconds for which two vehicles wait for each other, before they sort it out.
+const STAND_OFF_TIME: f32 = 0.5;
 
 /// Whether it is running after any new "start" or "stop". Stop wins.
 pub(super) fn latch(was_running: bool, inputs: &Inputs) -> bool {
@@ -70,21 +72,30 @@ impl PathFollower {
         self.room = (self.room.0 - speed * step.seconds, self.room.1 - step.seconds);
         if self.room.1 <= 0.0 {
             let stopping = speed * (speed / (2.0 * driving.braking) + GLANCE);
-            self.room = (
-                if *self.gives_way {
-                    road::room_ahead(
-                        step.graph,
-                        (step.node, place),
-                        chassis,
-                        &self.journey,
-                        facing,
-                        stopping,
-                        |node| node.has_script::<Self>(),
-                    )
-                } else {
-                    f32::INFINITY
-                },
-                GLANCE,
+            // The vehicle that it is going round is making way too.
+            let passed = Some(self.waits_for.0)
+                .filter(|_| self.journey.driver.is_making_way() && self.is_passing);
+            let is_vehicle =
+                |node: &Node| node.has_script::<Self>() && Some(node.handle()) != passed;
+            let (room, other) = match *self.gives_way {
+                true => road::room_ahead(
+                    step.graph,
+                    (step.node, place),
+                    chassis,
+                    &self.journey,
+                    facing,
+                    stopping,
+                    &is_vehicle,
+                ),
+                false => (f32::INFINITY, Handle::NONE),
+            };
+            self.room = (room, GLANCE);
+            let is_held_up = driving.speed > 0.0 && room < 0.5 && speed.abs() < 0.3;
+            self.end_stand_off(
+                step,
+                chassis,
+                facing,
+                if is_held_up { other } else { Handle::NONE },
             );
         }
         let now = Situation {
@@ -100,6 +111,38 @@ impl PathFollower {
         Controls { curvature: controls.curvature * sense, speed: controls.speed * sense, brake }
     }
 
+    /// Of two that wait for each other, both keep to their right if they are head on. Otherwise
+    /// one backs off.
+    fn end_stand_off(
+        &mut self,
+        step: &Step,
+        chassis: &Chassis,
+        facing: Vector3<f32>,
+        other: Handle<Node>,
+    ) {
+        if self.journey.driver.is_making_way() {
+            return;
+        }
+        self.waits_for =
+            (other, if other == self.waits_for.0 { self.waits_for.1 + GLANCE } else { 0.0 });
+        let graph = &*step.graph;
+        let theirs =
+            graph.try_get_script_of::<Self>(other).ok().filter(|it| it.waits_for.0 == step.node);
+        let Some(theirs) = theirs.filter(|_| self.waits_for.1 > STAND_OFF_TIME) else { return };
+        let their_facing = pose(graph, other)
+            * theirs.facing
+            * Vector3::z()
+            * if theirs.log.is_backing { -1.0 } else { 1.0 };
+        let size = theirs.chassis.map_or(chassis.size(), |it| it.size().sup(&chassis.size()));
+        let rank = |node: Handle<Node>| (graph[node].name(), node.index());
+        (self.is_passing, self.waits_for.1) = (facing.dot(&their_facing) < -0.7, 0.0);
+        if self.is_passing {
+            self.journey.driver.make_way(2.0, size.x / 2.0 + 0.5, 4.0 + 2.5 * size.z);
+        } else if rank(step.node) < rank(other) {
+            self.journey.driver.make_way(2.5, 0.0, 0.5);
+        }
+    }
+
     /// Says whether it is overturned or stuck, and puts it back if it should. Returns true if it did.
     pub(super) fn cope_with_failure(
         &mut self,
@@ -110,7 +153,7 @@ impl PathFollower {
     ) -> bool {
         self.overturned_for =
             if (place * Vector3::y()).y < 0.4 { self.overturned_for + step.elapsed } else { 0.0 };
-        let has_failed = self.overturned_for > FAILING_TIME || self.journey.driver.has_given_up();
+        let has_failed = self.overturned_for > FAILING_TIME || self.journey.driver.is_stuck();
         self.failed_for = if has_failed { self.failed_for + step.elapsed } else { 0.0 };
         self.outlets[1].send(step, &self.stuck_targets, has_failed);
         if !(inputs.risen("recover").count() > 0

@@ -75,7 +75,11 @@ impl Player {
                 Holdable::of(graph, node).is_some_and(|held| {
                     matches!(
                         held.motion,
-                        Motion::Swing | Motion::Slide | Motion::Tilt | Motion::Wrench
+                        Motion::Swing
+                            | Motion::Lift
+                            | Motion::Slide
+                            | Motion::Tilt
+                            | Motion::Wrench
                     )
                 })
             };
@@ -84,13 +88,12 @@ impl Player {
                 .held()
                 .filter(|&node| is_virtual && is_on_handle(node))
                 .and_then(|_| virtual_hand.grasp.anchor(graph));
-            let anchor = virtual_anchor.or(grasp.anchor(graph));
+            let anchor = virtual_anchor
+                .or(grasp.anchor(graph).filter(|_| !state.distance_grabs[side].is_pulling()));
+            let mut free = space * state.hands[side];
+            free.translation.vector += state.solid_hands[side].shortfall();
             let touched = grasp.touched().and_then(|node| {
-                Some((
-                    node,
-                    Holdable::of(graph, node)?
-                        .grip_near(graph, space * state.hands[side] * Point3::origin()),
-                ))
+                Some((node, Holdable::of(graph, node)?.grip_near(graph, free * Point3::origin())))
             });
             let target = virtual_hand.target.filter(|_| is_virtual).or(touched);
             let target = target.and_then(|(node, grip)| {
@@ -100,10 +103,11 @@ impl Player {
                 ))
             });
 
-            let place = anchor.or(controller
-                .filter(|controller| controller.pose.is_some())
-                .map(|_| space * state.hands[side]));
+            let place =
+                anchor.or(controller.filter(|controller| controller.pose.is_some()).map(|_| free));
             display::show(graph, hand, place);
+            state.drawn_hands[side] =
+                drawn_pose(graph, step.node).inv_mul(&place.unwrap_or(free)).translation.vector;
             if place.is_some() {
                 let squeeze = controller.map_or(0.0, |controller| {
                     controller.grip.max(controller.trigger).clamp(0.0, 1.0)

@@ -26,13 +26,16 @@ impl Outline for Player {
         sketch.arrow(Ink::Guide, feet, feet + level_forward(&pose(graph, *self.head)), 0.2);
     }
 
-    fn readings(&self, graph: &Graph, _: Handle<Node>, probes: &mut Probes) {
+    fn readings(&self, graph: &Graph, node: Handle<Node>, probes: &mut Probes) {
         let (space, head) = (pose(graph, *self.space), pose(graph, *self.head));
         probes.offer("forward", || space * Vector3::z());
         probes.offer("up", || space * Vector3::y());
         probes.offer("origin", || space.translation.vector);
         probes.offer("head", || head.translation.vector);
         probes.offer("gaze", || head * Vector3::z());
+        for (name, hand) in ["left_hand", "right_hand"].into_iter().zip(self.state.drawn_hands) {
+            probes.offer(name, || (pose(graph, node) * Point3::from(hand)).coords);
+        }
         probes.offer("grounded", || self.is_grounded());
         probes.offer("flying", || self.is_flying());
         probes.offer("fade", || self.fade());
@@ -54,6 +57,9 @@ impl Persistent for Player {
         state.field("rig", &mut own.rig);
         state.field("grasps", &mut own.grasps);
         state.field("hands", &mut own.hands);
+        state.field("solid_hands", &mut own.solid_hands);
+        state.field("distance_grabs", &mut own.distance_grabs);
+        state.field("crouch", &mut own.crouch);
         state.field("virtual_hand", &mut own.virtual_hand);
         state.field("other_virtual_hand", &mut own.other_virtual_hand);
         state.field("teleport", &mut own.teleport);

@@ -1,13 +1,20 @@
-//! Targets that move a node.
+//! A door or a lift that a signal moves.
+
+mod clearance;
 
 use super::VALUE;
+use clearance::Clearance;
 use fulcrum_bodies::{
-    bounds, drawn_pose, local_pose, parent_transform, rigid_part, set_local_pose,
+    Passage, bounds, drawn_pose, local_pose, parent_transform, pose, rigid_part, set_local_pose,
+    set_pose,
 };
 use fulcrum_protocol::{
-    Description, Ink, Inputs, Mechanism, Phase, Probes, Rig, Sketch, State, Step, approach,
+    Description, Ink, Inputs, Mechanism, Outlet, Phase, Probes, Rig, Sketch, State, Step, Wire,
     mechanism, prelude::*, require, require_part,
 };
+
+/// Seconds that one which has gone back waits before it tries again.
+const RETRY_TIME: f32 = 1.0;
 
 mechanism! {
     /// Carries a door or a lift between two poses, as far as its signal says. The pose in the editor is 0.
@@ -25,9 +32,13 @@ mechanism! {
         /// What it swings about, in its own space.
         #[reflect(display_name = "Axis (direction)", min_value = -1.0, max_value = 1.0)]
         axis: Vector3<f32> = Vector3::y(),
-        /// The least time, in seconds, from one end to the other. Near 0, it flings what it pushes.
+        /// The least time, in seconds, from one end to the other. It slows down while it pushes something.
         #[reflect(display_name = "Seconds", min_value = 0.0, max_value = 600.0, step = 0.1)]
         seconds: f32 = 0.5,
+        /// Whether it goes back when it is blocked, and tries again a second later. Otherwise it waits there.
+        goes_back: bool = false,
+        /// These get 1 while a player or a thing that cannot give way is blocking it.
+        blocked_targets: Vec<Wire> = Vec::new(),
     }
     saved {
         rest_position: Option<Vector3<f32>>,
@@ -39,6 +50,12 @@ mechanism! {
         /// Its position when this step began.
         before: f32,
         steps: u32,
+        /// Where its signal had it before `wanted`.
+        wanted_before: f32,
+        /// While it is going back: the seconds that it has yet to wait when it gets there.
+        retreat: Option<f32>,
+        is_blocked: bool,
+        outlet: Outlet,
     }
 }
 
@@ -46,6 +63,38 @@ impl Mover {
     /// How far it has gone, from 0 to 1.
     pub fn position(&self) -> f32 {
         self.position.unwrap_or(0.0)
+    }
+
+    /// The part's pose at `position`, in its parent's space.
+    fn place(&self, position: f32) -> Isometry3<f32> {
+        Isometry3::from_parts(self.rest_position.unwrap_or_default().into(), self.rest_rotation)
+            * self.motion(position)
+    }
+
+    /// Goes as far in this step as its speed, and whatever is in its way, allow.
+    fn advance(&mut self, step: &mut Step) -> f32 {
+        let goal = if self.retreat.is_some() { self.wanted_before } else { self.wanted };
+        let (before, stride) = (self.before, step.seconds / *self.seconds);
+        let next = goal.min(before + stride).max(before - stride);
+        let place = |share: f32| self.place(before + (next - before) * share);
+        let is_moving = next != before && *step.graph.physics.enabled;
+        let passage =
+            is_moving.then(|| Passage::new(step.graph, step.or_own(*self.part), &place)).flatten();
+        let strides = (goal - before) / (next - before);
+        let Clearance { share, is_blocked, squeezed } =
+            passage.map_or(Clearance::FREE, |it| Clearance::find(step, &it, strides));
+        for (body, by) in squeezed {
+            set_pose(step.graph, body, Isometry3::from(by) * pose(step.graph, body));
+        }
+        self.retreat = match self.retreat {
+            Some(wait) if before == goal || is_blocked => {
+                Some(wait - step.elapsed).filter(|&it| it > 0.0)
+            }
+            None if is_blocked && *self.goes_back => Some(RETRY_TIME),
+            retreat => retreat,
+        };
+        self.is_blocked = is_blocked || self.retreat.is_some();
+        if share == 1.0 { next } else { before + (next - before) * share }
     }
 
     /// The part's pose at `position`, in the space of its pose at 0.
@@ -126,13 +175,14 @@ impl Mechanism for Mover {
         }
         // A new level starts where its signal says. One saved in play goes on from where it was.
         (self.wanted, self.steps) = (self.position(), self.position.is_some().into());
+        self.outlet = Outlet::connect(step, &self.blocked_targets);
         if let Ok(body) = step.graph.try_get_mut_of_type::<RigidBody>(part) {
             body.set_body_type(RigidBodyType::KinematicPositionBased);
         }
     }
 
     fn is_busy(&self) -> bool {
-        self.position() != self.wanted
+        self.position() != self.wanted || self.is_blocked
     }
 
     fn describe(&self, description: &mut Description) {
@@ -143,11 +193,15 @@ impl Mechanism for Mover {
     fn probe(&self, _: &Graph, _: Handle<Node>, probes: &mut Probes) {
         probes.offer("value", || self.position());
         probes.offer("normalized", || self.position());
+        probes.offer("blocked", || self.is_blocked);
     }
 
     fn keep(&mut self, state: &mut State) {
         state.field("position", &mut self.position);
         state.field("wanted", &mut self.wanted);
+        state.field("wanted_before", &mut self.wanted_before);
+        state.field("retreat", &mut self.retreat);
+        state.field("is_blocked", &mut self.is_blocked);
     }
 
     fn restored(&mut self, _: &mut Step) {
@@ -156,24 +210,24 @@ impl Mechanism for Mover {
 
     /// It travels back, since a jump could land it in the player.
     fn restart(&mut self, _: &mut Step) {
-        self.wanted = 0.0;
+        (self.wanted, self.wanted_before, self.retreat) = (0.0, self.position(), None);
     }
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
         if step.elapsed > 0.0 {
             (self.before, self.steps) = (self.position(), self.steps.saturating_add(1));
         }
-        self.wanted = inputs.changed(VALUE).map_or(self.wanted, |value| value.clamp(0.0, 1.0));
+        let wanted = inputs.changed(VALUE).map_or(self.wanted, |value| value.clamp(0.0, 1.0));
+        if wanted != self.wanted {
+            (self.wanted_before, self.wanted, self.retreat) = (self.wanted, wanted, None);
+        }
         let is_start = self.steps <= 1;
-        let stride = if is_start { 1.0 } else { step.seconds / *self.seconds };
-        let position = self.wanted.min(self.before + stride).max(self.before - stride);
+        let position = if is_start { self.wanted } else { self.advance(step) };
         self.position = Some(position);
+        self.outlet.send(step, &self.blocked_targets, self.is_blocked);
 
-        let part = step.or_own(*self.part);
-        let motion = self.motion(position);
-        let place =
-            self.rest_position.unwrap_or_default() + self.rest_rotation * motion.translation.vector;
-        let rotation = self.rest_rotation * motion.rotation;
+        let (part, local) = (step.or_own(*self.part), self.place(position));
+        let (place, rotation) = (local.translation.vector, local.rotation);
         let has_physics = *step.graph.physics.enabled;
         let (parent, parent_now) =
             (parent_transform(step.graph, part), drawn_pose(step.graph, step.graph[part].parent()));
@@ -187,78 +241,7 @@ impl Mechanism for Mover {
                 );
                 body.wake_up();
             }
-            _ => set_local_pose(step.graph, part, Isometry3::from_parts(place.into(), rotation)),
+            _ => set_local_pose(step.graph, part, local),
         }
-    }
-}
-
-mechanism! {
-    /// Shows its signal with a needle.
-    #[type_uuid(id = "6079df51-4dfd-4a6c-9762-b96ff7707afa")]
-    pub struct Gauge;
-    settings {
-        /// The needle, which turns about its own origin. Unassigned, it is this node.
-        part: Handle<Node> = Handle::NONE,
-        /// What the needle turns about, in its own space.
-        #[reflect(display_name = "Axis (direction)", min_value = -1.0, max_value = 1.0)]
-        axis: Vector3<f32> = Vector3::z(),
-        /// Degrees from the needle's pose in the editor, at 0.
-        #[reflect(display_name = "From (°)", min_value = -36000.0, max_value = 36000.0, step = 5.0, precision = 1)]
-        from: f32 = -120.0,
-        /// Degrees from the needle's pose in the editor, at 1.
-        #[reflect(display_name = "To (°)", min_value = -36000.0, max_value = 36000.0, step = 5.0, precision = 1)]
-        to: f32 = 120.0,
-        /// Seconds by which the needle trails its signal.
-        #[reflect(display_name = "Lag (s)", min_value = 0.0, max_value = 10.0, step = 0.05)]
-        lag: f32 = 0.15,
-    }
-    saved {
-        rest: Option<UnitQuaternion<f32>>,
-        shown: f32,
-    }
-    runtime {
-        wanted: f32,
-    }
-}
-
-impl Mechanism for Gauge {
-    const NAME: &str = "Gauge";
-    const PHASE: Phase = Phase::Following;
-    const INPUTS: &[&str] = &[VALUE];
-
-    fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
-        require_part(graph, node, *self.part, "part")?;
-        require(self.axis.norm().is_normal(), "its axis has no length. Set one, such as (0, 0, 1).")
-    }
-
-    fn is_busy(&self) -> bool {
-        self.shown != self.wanted
-    }
-
-    fn describe(&self, description: &mut Description) {
-        description.hung_prefabs("Effects", &["gauge"]);
-    }
-
-    fn start(&mut self, step: &mut Step) {
-        self.rest.get_or_insert(local_pose(step.graph, step.or_own(*self.part)).rotation);
-    }
-
-    fn keep(&mut self, state: &mut State) {
-        state.field("shown", &mut self.shown);
-        state.field("wanted", &mut self.wanted);
-    }
-
-    fn run(&mut self, step: &mut Step, inputs: &Inputs) {
-        self.wanted = inputs.changed(VALUE).map_or(self.wanted, |value| value.clamp(0.0, 1.0));
-        self.shown += (self.wanted - self.shown) * approach(step.elapsed, *self.lag);
-        if (self.wanted - self.shown).abs() < 1e-3 {
-            self.shown = self.wanted;
-        }
-        let part = step.or_own(*self.part);
-        let mut pose = local_pose(step.graph, part);
-        let angle = (*self.from + (*self.to - *self.from) * self.shown).to_radians();
-        pose.rotation = self.rest.unwrap_or_default()
-            * UnitQuaternion::from_scaled_axis(self.axis.normalize() * angle);
-        set_local_pose(step.graph, part, pose);
     }
 }
