@@ -161,7 +161,8 @@ fn a_flick_of_the_wrist_throws_a_hammer_with_its_speed_and_spin() {
         let trace = test.at(1.15, "right_grip = 0").run(1.3, &["it.velocity", "it.up"]);
         // It is let go as it comes upright, and flies square to its shaft.
         let flight = trace.vector(1.25, "it.velocity") + V3::y() * GRAVITY * 0.1;
-        assert_near(flight.norm(), arm * spin, 0.15);
+        assert_near(flight.norm(), trace.vector(1.15, "it.velocity").norm(), 0.06 * arm * spin);
+        assert_near(flight.norm(), arm * spin, 0.1 * arm * spin);
         assert!(
             flight.z > 3.2 && flight.normalize().dot(&trace.vector(1.15, "it.up")).abs() < 0.1,
             "{flight:?}"

@@ -82,7 +82,11 @@ fn keys_or_a_pad_walk_up_it_over_the_top_and_back_down() {
             ["keys = { w = true }", "keys = { w = false, s = true }"],
             ["pad = { left_stick = [0.2, 1] }", "pad = { left_stick = [0, -1] }"],
         ] {
-            let trace = ladder(test.clone(), height).at(0.0, forward).at(3.0, back).run(7.0, WATCH);
+            let trace = ladder(test.clone(), height)
+                .at(0.0, forward)
+                .at(1.5, forward.replace("0.2", "0"))
+                .at(3.0, back)
+                .run(7.0, WATCH);
             let rise =
                 trace.number(1.3, "player.position.y") - trace.number(0.3, "player.position.y");
             assert!((rise - 1.5).abs() < 0.04 && trace.flag(1.0, "player.climbing"), "{rise}");

@@ -187,7 +187,9 @@ impl Monkey {
                 };
                 *goal = Isometry3::new(place, self.vector(2.0));
             }
-            if self.every(70.0) {
+            let is_at_handle =
+                handle.is_some_and(|at| (at.coords - now.translation.vector).norm() < 0.08);
+            if self.every(if is_at_handle && controller.grip < 0.5 { 4.0 } else { 70.0 }) {
                 (controller.grip, controller.trigger) =
                     (1.0 - controller.grip, self.every(4.0).into());
             }
@@ -209,7 +211,7 @@ impl Monkey {
             .map(|(node, it)| [node, it.handle, it.part]);
         self.steps_holding += u32::from(held.is_some());
         let spacing = f64::from(self.steps) / DELETIONS;
-        let (sort, node) = if let Some(nodes) = held.filter(|_| self.every(spacing / 10.0)) {
+        let (sort, node) = if let Some(nodes) = held.filter(|_| self.every(spacing / 6.0)) {
             (0, nodes.choose(&mut self.random).copied())
         } else if self.every(spacing) {
             let outputs = graph.linear_iter().flat_map(|node| node.scripts()).flat_map(Output::all);

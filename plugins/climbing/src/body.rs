@@ -1,7 +1,7 @@
 //! The climber's body, and what is about it.
 
 use crate::climbable::bears_a_climber;
-use fulcrum_bodies::{Hit, Shape, collides, drawn_pose, mass, sweep};
+use fulcrum_bodies::{Hit, Shape, collides, drawn_pose, mass, ray, sweep};
 use fulcrum_protocol::{Holdable, WALKABLE, prelude::*};
 use fyrox::scene::collider::{Collider, ColliderShape};
 
@@ -58,9 +58,20 @@ impl<'a> Body<'a> {
         const PROBE: f32 = 0.2;
         let (from, travel) =
             (self.feet + Vector3::y() * height, way * (self.radius + metres - PROBE));
-        let hit = sweep(self.graph, Shape::Ball(PROBE), from.into(), travel, &|it| {
+        let is_climbable = |it: &Collider| {
             collides(self.own, it) && Holdable::climbable(self.graph, it.parent()).is_some()
-        })?;
+        };
+        let mut hit = sweep(self.graph, Shape::Ball(PROBE), from.into(), travel, &is_climbable)?;
+        // At a ladder's side the ball meets an edge, which faces any way. The face behind that is wanted.
+        let face = ray(
+            self.graph,
+            hit.point - hit.normal * 0.01 - way * PROBE,
+            way * 1.5 * PROBE,
+            &is_climbable,
+        );
+        if let Some(face) = face.filter(|face| face.distance > 0.0 && hit.normal.y < WALKABLE) {
+            hit.normal = face.normal;
+        }
         let (thing, _) = Holdable::climbable(self.graph, hit.body)?;
         (hit.normal.y < WALKABLE && bears_a_climber(self.graph, thing)).then_some((thing, hit))
     }

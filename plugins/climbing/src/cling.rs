@@ -70,8 +70,10 @@ impl Cling {
         if up < 0.1 && gap > -STAND_OFF - 0.01 && body.drop_from(body.feet, 0.015).is_some() {
             return Move::LetGo;
         }
-        // Walking at a ladder a little askew must not slide the body off its side.
-        let sideways = if sideways.norm() > up.abs() { sideways * 0.6 } else { Vector3::zeros() };
+        // Walking at a ladder a little askew must not slide the body off its side, but draws it on.
+        let across = level(hit.point - body.feet) - inward * (hit.point - body.feet).dot(&inward);
+        let sideways =
+            if sideways.norm() > up.abs() { sideways * 0.6 } else { across * 3.0 * up.abs() };
         Move::Go(Vector3::y() * up + sideways + inward * (gap * 8.0).clamp(-1.0, 1.0))
     }
 }

@@ -379,6 +379,8 @@ impl Mechanism for PathFollower {
         {
             self.warn_once(step, outline::NO_PATH);
         }
+        // Its colliders may have changed, which matters only to a wheel that has found no ground.
+        self.belly.take_if(|_| chassis.wheels.iter().any(|wheel| wheel.lift <= -tuning.travel));
         let belly =
             *self.belly.get_or_insert_with(|| belly(step.graph, step.node, &chassis, &motion.pose));
         roll(step, &mut chassis, &tuning, &controls, &motion, belly);
