@@ -2,12 +2,13 @@
 
 use crate::heap;
 use fulcrum_deformer::{Press, Skin, Strength, Touch};
+use fulcrum_fingers::{Clasp, Style, Surface};
 use fulcrum_flyer::Flight;
 use fulcrum_lever::Travel;
 use fulcrum_path_follower::{
     Chassis, ChassisTuning, Driver, DriverTuning, Ground, Motion, Point, Route, Situation,
 };
-use fulcrum_protocol::{Intent, prelude::*};
+use fulcrum_protocol::{Intent, Side, prelude::*};
 use fulcrum_screw::{Helix, Thread};
 use fulcrum_walker::{Contact, Gait, Terrain};
 use std::hint::black_box;
@@ -192,11 +193,30 @@ fn denting() -> usize {
     })
 }
 
+fn holding() -> usize {
+    let ring = |at: u32, y| {
+        Point3::new((at as f32 * 0.3927).cos() * 0.015, y, (at as f32 * 0.3927).sin() * 0.015)
+    };
+    let bar = (0..16).flat_map(|at| {
+        [
+            [ring(at, -0.2), ring(at, 0.2), ring(at + 1, 0.2)],
+            [ring(at, -0.2), ring(at + 1, 0.2), ring(at + 1, -0.2)],
+        ]
+    });
+    let clasp = Clasp::solve(&Surface::new(Side::Right, bar), Style::Wrap);
+    assert!(clasp.bar.is_some());
+    count(|time| {
+        let place = clasp
+            .follow(&Isometry3::new(Vector3::y() * time.sin() * 0.1, Vector3::y() * time.cos()));
+        clasp.joints.moved(&place).frames(Side::Right)
+    })
+}
+
 pub fn run() {
-    let total = hands() + moving() + driving() + denting();
+    let total = hands() + holding() + moving() + driving() + denting();
     let verdict = if total == 0 { "met" } else { "MISSED" };
     println!(
         "{:<58} {total:>13} {:>21}  at most 0     {verdict}",
-        "Allocations in 1,000 steady steps of all six models", ""
+        "Allocations in 1,000 steady steps of all seven models", ""
     );
 }

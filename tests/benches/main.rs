@@ -6,6 +6,7 @@ mod dents;
 #[path = "../engine/gltf_file.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod gltf_file;
+mod grasps;
 mod hands;
 mod heap;
 mod idle;
@@ -61,11 +62,12 @@ fn main() {
         return stereo::run();
     }
     println!("{:<58} {:>13} {:>13} {:>7}", "", "ours", "baseline", "ratio");
-    let all: [(&str, fn()); 9] = [
+    let all: [(&str, fn()); 10] = [
         ("idle", idle::run),
         ("wiring", wiring::run),
         ("walker", walker::run),
         ("hands", hands::run),
+        ("grasps", grasps::run),
         ("vehicles", vehicles::run),
         ("dents", dents::run),
         ("models", models::run),

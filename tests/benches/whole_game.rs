@@ -40,6 +40,12 @@ fn play() -> Vec<[f64; 2]> {
         .collect()
 }
 
+/// The mean length of a step.
+pub fn step_time() -> f64 {
+    let steps = play();
+    steps.iter().map(|step| step[0]).sum::<f64>() / steps.len() as f64
+}
+
 pub fn run() {
     // The runs are the same step for step, so each step's median leaves out the machine's own hiccups.
     let runs = [play(), play(), play()];

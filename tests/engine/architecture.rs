@@ -9,19 +9,22 @@ const MECHANICS: [&str; 6] = ["deformer", "flyer", "lever", "path-follower", "sc
 fn allowed(name: &str) -> Option<&'static [&'static str]> {
     Some(match name {
         "bodies" | "turning" | "values" | "scripted-runtime" => &[],
+        "fingers" => &["values"],
         "models" => &["bodies"],
         "mechanism" => &["bodies", "values"],
-        "hands" => &["bodies", "values", "mechanism"],
+        "hands" => &["bodies", "values", "mechanism", "fingers"],
         "protocol" => &["values", "mechanism", "hands"],
         "hand-pump" => &["protocol"],
         "assets" => &["models"],
-        "input" => &["protocol"],
+        "input" => &["protocol", "fingers"],
         "check" => &["protocol", "bodies", "models"],
         "editor-tools" => &["protocol", "bodies", "models", "check"],
-        "playtest" => &["protocol", "bodies", "models", "assets", "input", "mission"],
-        "wiring" | "carrying" | "climbing" => &["protocol", "bodies"],
-        "player" => &["protocol", "bodies", "input", "carrying"],
-        "mission" | "xr" => &["protocol", "bodies", "input"],
+        "playtest" => &["protocol", "bodies", "models", "assets", "input", "mission", "fingers"],
+        "wiring" | "climbing" => &["protocol", "bodies"],
+        "carrying" => &["protocol", "bodies", "fingers"],
+        "player" => &["protocol", "bodies", "input", "carrying", "fingers"],
+        "mission" => &["protocol", "bodies", "input"],
+        "xr" => &["protocol", "bodies", "input", "fingers"],
         _ if MECHANICS.contains(&name) => &["protocol", "bodies", "turning"],
         "fulcrum" | "executor" | "editor" | "forge" | "tests" => {
             return None;

@@ -2,6 +2,7 @@
 
 mod arbiter;
 mod architecture;
+mod bare_hands;
 mod bodies;
 mod carrying;
 mod carrying_honestly;
@@ -14,6 +15,7 @@ mod devices;
 mod doors;
 mod flyer;
 mod formats;
+mod gloves;
 mod gltf_file;
 mod import_faults;
 mod imports;

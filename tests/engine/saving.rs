@@ -122,7 +122,7 @@ fn a_vehicle_goes_on_its_way() {
 #[test]
 fn each_device_finishes_the_yard_with_a_save_and_a_load_every_few_seconds() {
     let folder = tempfile::tempdir().unwrap();
-    for device in ["hands", "mouse", "pad"] {
+    for device in ["fingers", "hands", "mouse", "pad"] {
         let name = format!("yard_by_{device}.toml");
         let route =
             std::fs::read_to_string(format!("{}/playtests/{name}", env!("CARGO_MANIFEST_DIR")))
@@ -134,7 +134,7 @@ fn each_device_finishes_the_yard_with_a_save_and_a_load_every_few_seconds() {
     }
     let output = fulcrum().arg("playtest").arg(folder.path()).output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
-    assert!(report.matches("9 of 9").count() == 3 && output.stderr.is_empty(), "{output:?}");
+    assert!(report.matches("9 of 9").count() == 4 && output.stderr.is_empty(), "{output:?}");
 }
 
 fn workshop() -> (Executor, Scene) {

@@ -25,7 +25,7 @@ fn the_reported_faults_are_mended_at_each_rate() {
     }
     let output = fulcrum().arg("playtest").arg(folder.path()).output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
-    assert!(report.contains("33 passed, 0 failed"), "{report}");
+    assert!(output.status.success() && report.contains("102 passed"), "{report}");
 }
 
 #[test]

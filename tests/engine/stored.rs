@@ -42,7 +42,7 @@ fn the_playtests_in_the_manual_pass_and_each_device_finishes_the_yard() {
         .unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     let report = String::from_utf8(output.stdout).unwrap();
-    for device in ["hands", "mouse", "pad"] {
+    for device in ["fingers", "hands", "mouse", "pad"] {
         assert!(report.contains(&format!("yard_by_{device}.toml: 9 of 9")), "{report}");
     }
 }

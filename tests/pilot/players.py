@@ -1,4 +1,4 @@
-"""Three players who work a level through `fulcrum playtest --steer`, by input alone."""
+"""Players who work a level through `fulcrum playtest --steer`, by input alone."""
 
 import json
 import math
@@ -207,11 +207,18 @@ class Hands(Player):
     """Stands still in its room, and works everything with its right hand, within an arm's length."""
 
     REST = [-0.25, 1.0, 0.2]
+    OPEN = {"right_grip": 0}
 
     def __init__(self, *arguments):
         self.poses = {"right_hand": self.REST, "right_hand_rotation": [0, 0, 0], "head_rotation": [0, 0, 0]}
         self.given_at = {}
         super().__init__(*arguments)
+
+    def grip(self, is_closed):
+        self.hold(None, right_grip=int(is_closed))
+
+    def trigger(self, is_pulled):
+        self.hold(None, right_trigger=int(is_pulled))
 
     def pose(self, key, value, ticks=1):
         if self.given_at.get(key) != round(self["t"], 3):
@@ -252,11 +259,11 @@ class Hands(Player):
     def take(self, name):
         self.face(self[f"{name}.handle"])
         self.reach(self[f"{name}.handle"], 5)
-        self.hold(None, right_grip=1)
+        self.grip(True)
         self.until(lambda: self[f"{name}.held"], seconds=1)
 
     def let_go(self):
-        self.hold(None, right_grip=0)
+        self.grip(False)
         self.tick()
         self.pose("right_hand", self.REST, 4)
         self.pose("right_hand_rotation", [0, 0, 0], 4)
@@ -274,8 +281,6 @@ class Hands(Player):
         self.let_go()
 
     def unbolt(self, bolt):
-        # The wrench was picked up lying flat.
-        self.pose("right_hand_rotation", [-90, 0, 0], 4)
         self.reach(add(self.hand(), [0, 0, -0.15]), 4)
         self.face(self[f"{bolt}.handle"])
         for gap in (0.15, 0.15, 0.01):
@@ -289,7 +294,7 @@ class Hands(Player):
         self.face(add(self["Player.head"], [0, 0, 1]))
         self.until(is_time)
         self.pose("right_hand", add(self.poses["right_hand"], [0, 0.42, 1.1]), 1.4)
-        self.give(TICK, right_grip=0)
+        self.give(TICK, **self.OPEN)
         self.tick(2)
         self.let_go()
 
@@ -297,13 +302,13 @@ class Hands(Player):
         self.face(add(self["Player.head"], self["Player.forward"]))
         self.pose("right_hand", [0, 1.7, -0.12], 5)
         self.tick(5)
-        self.hold(None, right_grip=1)
+        self.grip(True)
         self.until(lambda: self["Player.flying"], seconds=1)
         mark = [-0.2, 1.3, 0.3]
         self.pose("right_hand", mark, 5)
         self.face([x, y, z])
         self.tick()
-        self.hold(None, right_trigger=1)
+        self.trigger(True)
         self.tick()
         for goal in (add(self["Player.position"], [0, 14, 0]), [x, y + 4, z - 12], [x, y + 1, z]):
 
@@ -316,5 +321,5 @@ class Hands(Player):
             self.until(lambda goal=goal: math.dist(goal, self["Player.position"]) < 0.4, steer)
         self.pose("right_hand", mark, 2)
         self.tick(6)
-        self.hold(None, right_trigger=0)
+        self.trigger(False)
         self.let_go()

@@ -4,6 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from fingers import Fingers
 from players import TICK, Hands, Mouse, Pad, toml
 
 BOLTS = [f"Bolt {number}" for number in range(1, 5)]
@@ -11,7 +12,7 @@ BALLS = [f"Ball {number}" for number in (3, 2, 4, 1, 5)]
 WHEEL, RELEASE, THROTTLE = "Valve wheel", "Hoist/Lever", "Throttle"
 OBJECTIVES = ["Unbolt", "Switch on", "Cave in", "Set the points", "Ride", "Hit the target", "Fly", "Light the beacon"]
 PROBES = {
-    "position head gaze origin forward flying grounded": ["Player"],
+    "position head gaze origin forward flying grounded right_joints": ["Player"],
     "handle held": ["Power", *BALLS],
     "handle held pivot axis normalized": [WHEEL, RELEASE, THROTTLE, "Points", "Last switch"],
     "handle held pivot axis position fitted": ["Wrench"],
@@ -77,7 +78,7 @@ def record(game, device):
     level = 'level = "data/levels/yard.rgs"\n'
     watch = [f"{node}.{what}" for whats, nodes in PROBES.items() for what in whats.split() for node in nodes]
     # Naming a pose from the start is what makes the player a tracked one.
-    first = [toml({"at": 0, "right_hand": Hands.REST})] if device is Hands else []
+    first = [toml({"at": 0, "right_hand": Hands.REST, **device.OPEN})] if issubclass(device, Hands) else []
     with tempfile.NamedTemporaryFile("w", suffix=".toml") as file:
         print(f"{level}seconds = 1200\nevery = {TICK}\nwatch = {toml(watch)}\ninput = [{''.join(first)}]", file=file)
         file.flush()
@@ -95,6 +96,6 @@ def record(game, device):
 
 
 if __name__ == "__main__":
-    for device in (Mouse, Pad, Hands):
+    for device in (Mouse, Pad, Hands, Fingers):
         playtest = Path(__file__).parents[1] / f"playtests/yard_by_{device.__name__.lower()}.toml"
         playtest.write_text(record(sys.argv[1], device))

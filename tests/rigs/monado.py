@@ -44,10 +44,14 @@ class Hand:
     b: bool = False
     tracked: bool = True
     rotation: tuple = UPRIGHT
+    # Of Monado's own model of a hand, the little finger's first. None has no hand tracking.
+    curls: tuple | None = None
 
     def pack(self):
-        numbers = struct.pack("<19f", *[0] * 11, self.trigger, self.squeeze, self.squeeze, *self.stick, 0, 0, 0)
-        flags = [0, self.tracked, 0, 0, 0, 0, self.b, self.b, self.trigger > 0.9, self.trigger > 0, 0, any(self.stick)]
+        controls = self.trigger, self.squeeze, self.squeeze, *self.stick, 0, 0, 0
+        numbers = struct.pack("<19f", *[0] * 6, *(self.curls or [0] * 5), *controls)
+        flags = [self.curls is not None, self.tracked, 0, 0, 0, 0, self.b, self.b]
+        flags += [self.trigger > 0.9, self.trigger > 0, 0, any(self.stick)]
         return pose(self.position, self.rotation) + numbers + bytes(map(int, flags)) + bytes(4)
 
 

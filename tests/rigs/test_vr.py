@@ -100,6 +100,45 @@ def test_a_controller_opens_the_door_and_moves_nothing_while_it_is_lost(runtime)
     runtime.display.screenshot("vr-door-open")
 
 
+def test_tracked_fingers_work_a_lever_and_a_controller_can_be_taken_up_again(runtime):
+    game = play(runtime, "workshop", *traced("Lever.held", "Lever.value", "Player.right_joints", "Player.right_hand"))
+    _, compositor = uncover_compositor(runtime)
+    runtime.left.stick = (0, 1)
+    runtime.send()
+    game.until("Player.position", lambda feet: feet[2] > 1.7)
+    runtime.left.stick = (0, 0)
+    runtime.right.tracked, runtime.right.curls = False, (0,) * 5
+    runtime.send()
+    game.until("Player.velocity.length", lambda speed: speed == 0)
+
+    # Monado puts its hand a little way from the pose that it is sent.
+    reach(runtime, game, (0, 1.5, 2.4))
+    offset = [sent - drawn for sent, drawn in zip((0, 1.5, 2.4), game["Player.right_hand"], strict=True)]
+
+    def put(degrees, curls):
+        runtime.right.curls = curls
+        reach(runtime, game, [at + by for at, by in zip(on_arc(degrees), offset, strict=True)])
+
+    # Only the runtime's own joints could have the little finger alone curled.
+    put(-45, (1, 0, 0, 0, 0))
+    joints = game["Player.right_joints"]
+    assert math.dist(joints[1], joints[25]) < 0.07 and math.dist(joints[1], joints[20]) > 0.15
+    assert not game["Lever.held"]
+
+    for degrees in (-45, -15):
+        put(degrees, (1,) * 5)
+    assert game["Lever.held"] and game["Lever.value"] == pytest.approx(-15, abs=1)
+    runtime.display.screenshot("vr-fingers", compositor)
+    put(-15, (0,) * 5)
+    assert not game["Lever.held"]
+
+    runtime.right.tracked = True
+    for runtime.right.squeeze in (0, 1):
+        reach(runtime, game, on_arc(-15))
+    reach(runtime, game, on_arc(10))
+    assert game["Lever.held"] and game["Lever.value"] == pytest.approx(10, abs=1)
+
+
 def test_a_hand_finishes_a_level_made_from_an_imported_machine(runtime):
     game = play(runtime, pump.LEVEL, *pump.PROBES)
     _, compositor = uncover_compositor(runtime)

@@ -74,6 +74,8 @@ pub fn write(forge: &mut Forge) -> Result {
         draft.script(root, |thing: &mut Carryable| {
             (*thing.kind, *thing.handle, *thing.reach) = ("hammer".into(), grip, 0.16)
         });
+        draft.grip(root, ORIGIN, [0.0; 3], 0.08, false);
+        draft.grip(root, [0.0, 0.19, 0.0], [0.0; 3], 0.12, true);
         Ok(())
     })
 }

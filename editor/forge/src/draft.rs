@@ -30,7 +30,7 @@ pub const ORIGIN: Xyz = [0.0; 3];
 
 /// Nodes that released prefabs have gained. Saved games find a level's nodes by identifiers that are
 /// made from their order, so these are left out of the count.
-const LATE_NODES: [&str; 3] = ["Climber", "Case", "Tray"];
+const LATE_NODES: [&str; 5] = ["Climber", "Case", "Tray", "Grip", "Second grip"];
 
 pub struct Forge {
     ledger: Ledger,
@@ -213,18 +213,36 @@ impl Draft<'_> {
         self.collider(body, position, ColliderShape::cuboid(x / 2.0, y / 2.0, z / 2.0), density)
     }
 
-    /// A static body that collides as boxes, each given by its middle and its size.
+    /// Static boxes, each given by its middle and its size. Each is a body of its own, since physics
+    /// does not mirror a collider's offset.
     pub fn boxes(
         &mut self,
         parent: Handle<Node>,
         name: &str,
         boxes: &[(Xyz, Xyz)],
     ) -> Handle<Node> {
-        let body = self.body(parent, name, RigidBodyType::Static);
+        let group = self.pivot(parent, name, ORIGIN);
         for &(position, size) in boxes {
-            self.solid_box(body, position, size, 1.0);
+            let body = self.add(group, "Slab", position, body(RigidBodyType::Static));
+            self.solid_box(body, ORIGIN, size, 1.0);
         }
-        body
+        group
+    }
+
+    /// Marks where a hand holds `parent`, with its thumb along +Y turned by `degrees`.
+    pub fn grip(
+        &mut self,
+        parent: Handle<Node>,
+        position: Xyz,
+        degrees: Xyz,
+        length: f32,
+        is_second: bool,
+    ) {
+        let node = self.pivot(parent, if is_second { "Second grip" } else { "Grip" }, position);
+        self.turn(node, degrees);
+        self.script(node, |it: &mut fulcrum_carrying::GripPoint| {
+            (*it.length, *it.second_hand) = (length, is_second)
+        });
     }
 
     /// Adds a script with the defaults that `set` leaves.

@@ -9,15 +9,15 @@ use std::{
     io::Cursor,
 };
 
-const FLOAT: u32 = 5126;
-const UNSIGNED_INT: u32 = 5125;
+pub const FLOAT: u32 = 5126;
+pub const UNSIGNED_INT: u32 = 5125;
 const NEAREST: u32 = 9728;
 /// Pixels along a side of a paint's cell, and the cells in the texture's one row.
 const CELL: u32 = 4;
 const CELLS: u32 = 32;
 
 #[derive(Default)]
-struct Buffer {
+pub struct Buffer {
     bytes: Vec<u8>,
     views: Vec<Value>,
     accessors: Vec<Value>,
@@ -25,7 +25,7 @@ struct Buffer {
 
 impl Buffer {
     /// Adds a buffer view, and returns its index.
-    fn view(&mut self, bytes: impl IntoIterator<Item = u8>) -> usize {
+    pub fn view(&mut self, bytes: impl IntoIterator<Item = u8>) -> usize {
         let start = self.bytes.len();
         self.bytes.extend(bytes);
         self.views.push(
@@ -50,7 +50,7 @@ impl Buffer {
     }
 
     /// Adds an accessor, and returns its index.
-    fn add(&mut self, words: impl Iterator<Item = u32>, mut accessor: Value) -> usize {
+    pub fn add(&mut self, words: impl Iterator<Item = u32>, mut accessor: Value) -> usize {
         accessor["bufferView"] = self.view(words.flat_map(u32::to_le_bytes)).into();
         self.accessors.push(accessor);
         self.accessors.len() - 1
@@ -129,8 +129,6 @@ pub fn encode(shape: &Shape) -> Vec<u8> {
     let images =
         [buffer.palette(&paints, |paint| paint.surface().0), buffer.palette(&paints, finish)];
     let document = json!({
-        "asset": { "version": "2.0", "generator": "fulcrum-forge" },
-        "scene": 0,
         "scenes": [{ "nodes": [0] }],
         "nodes": [{ "name": "Mesh", "mesh": 0 }],
         "meshes": [{ "primitives": primitives }],
@@ -138,10 +136,20 @@ pub fn encode(shape: &Shape) -> Vec<u8> {
         "images": images,
         "samplers": [{ "magFilter": NEAREST, "minFilter": NEAREST }],
         "textures": [{ "source": 0, "sampler": 0 }, { "source": 1, "sampler": 0 }],
-        "buffers": [{ "byteLength": buffer.bytes.len() }],
-        "bufferViews": buffer.views,
-        "accessors": buffer.accessors,
     });
+    file(document, buffer)
+}
+
+/// A whole file, from the parts of a document that `buffer` does not give.
+pub fn file(parts: Value, buffer: Buffer) -> Vec<u8> {
+    let mut document =
+        json!({ "asset": { "version": "2.0", "generator": "fulcrum-forge" }, "scene": 0 });
+    for (key, value) in parts.as_object().into_iter().flatten() {
+        document[key] = value.clone();
+    }
+    document["buffers"] = json!([{ "byteLength": buffer.bytes.len() }]);
+    (document["bufferViews"], document["accessors"]) =
+        (buffer.views.into(), buffer.accessors.into());
     let mut text = document.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let word = |number: usize| (number as u32).to_le_bytes();

@@ -10,6 +10,7 @@ mod doors;
 mod draft;
 mod fixtures;
 mod glb;
+mod glove;
 mod hills;
 mod industry;
 mod ledger;

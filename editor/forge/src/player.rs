@@ -7,7 +7,7 @@ use crate::{
 };
 use fulcrum_flyer::Flyer;
 use fulcrum_player::Player;
-use fulcrum_protocol::prelude::*;
+use fulcrum_protocol::{Side, prelude::*};
 use fulcrum_walker::Walker;
 use fyrox::{
     material::Material,
@@ -81,6 +81,13 @@ pub fn write(forge: &mut Forge) -> Result {
         }
         draft.without_shadows(parts.arc);
         draft.node(parts.arc).set_visibility(false);
+        for (glove, side) in
+            [&mut player.left_glove, &mut player.right_glove].into_iter().zip(Side::BOTH)
+        {
+            let path = format!("models/glove_{}.glb", format!("{side:?}").to_lowercase());
+            draft.forge.write(&path, &crate::glove::encode(side))?;
+            **glove = Some(draft.forge.load(&path)?);
+        }
         draft.node(root).add_script(player);
 
         let walker = draft.pivot(root, "Walker", ORIGIN);
@@ -98,7 +105,7 @@ pub fn write(forge: &mut Forge) -> Result {
     })
 }
 
-/// A glove about the middle of its fist, with its thumb up. `inward` is the sign of the X that its palm faces.
+/// A jointed hand about the middle of its fist, with its thumb up. `inward` is the sign of the X that its palm faces.
 fn hand(draft: &mut Draft, space: Handle<Node>, side: &str, inward: f32) -> Result<Handle<Node>> {
     let hand = draft.pivot(space, &format!("{side} hand"), ORIGIN);
     let back = -0.03 * inward;
@@ -121,7 +128,10 @@ fn hand(draft: &mut Draft, space: Handle<Node>, side: &str, inward: f32) -> Resu
     draft.model(knuckles, "fingers", fingers(0.046))?;
     let tips = draft.pivot(knuckles, "Second Joint", [0.0, 0.0, 0.046]);
     draft.model(tips, "fingertips", fingers(0.036))?;
-    draft.node(hand).set_visibility(false);
+    // Levels may refer to these nodes, so they stay, though a glove is drawn in their place.
+    for node in [hand].into_iter().chain(draft.node(hand).children().to_vec()) {
+        draft.node(node).set_visibility(false);
+    }
     Ok(hand)
 }
 

@@ -243,5 +243,8 @@ fn wrench(draft: &mut Draft, is_ratchet: bool) -> Result {
     draft.script(root, |it: &mut Wrench| {
         (*it.ratchet, *it.handle, *it.switch, *it.click_sound) = (is_ratchet, handle, switch, click)
     });
+    // The jaw is above the thumb, and goes on a bolt that the knuckles point at.
+    draft.grip(root, [-0.21, 0.0, -0.016], [0.0, 0.0, -90.0], 0.0, false);
+    draft.grip(root, [-0.1, 0.0, -0.011], [0.0, 0.0, -90.0], 0.0, true);
     Ok(())
 }

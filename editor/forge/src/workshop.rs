@@ -46,10 +46,10 @@ pub fn write(forge: &mut Forge) -> Result {
     })
 }
 
-/// Behind the start: two doors, and things to open. And a ladder up the platform.
+/// Beyond the platform: two doors, and things to open behind them. And a ladder up the platform.
 fn doors(draft: &mut Draft, root: Handle<Node>) -> Result {
-    let bay = draft.pivot(root, "Doors", [3.7, 0.0, -2.6]);
-    draft.turn(bay, [0.0, 180.0, 0.0]);
+    let bay = draft.pivot(root, "Doors", [-2.0, 0.0, 23.0]);
+    draft.prefab(bay, "floor", [2.0, 0.0, 1.0], 0.0)?;
     for (name, x) in [("hinged_door", 0.0), ("sliding_door", 4.0)] {
         draft.prefab(bay, "doorway", [x, 0.0, 0.0], 0.0)?;
         let door = draft.prefab(bay, name, [x, 0.0, 0.0], 0.0)?;
@@ -84,7 +84,7 @@ fn doors(draft: &mut Draft, root: Handle<Node>) -> Result {
         draft,
         root,
         [-4.4, 0.0, 17.2],
-        -40.0,
+        40.0,
         [
             "Climbing",
             "Walk into the ladder to go up, and away from it to come down. {jump} lets go.",

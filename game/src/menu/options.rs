@@ -62,6 +62,7 @@ pub(super) static GROUPS: [(&str, &[Setting]); 4] = [
             ),
             Setting { name: "Quality", kind: Kind::Quality },
             switch("Full screen", |it| &mut it.game.full_screen),
+            switch("Glove for mouse and pad", |it| &mut it.game.glove),
         ],
     ),
     (

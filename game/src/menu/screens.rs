@@ -241,6 +241,7 @@ impl Screen {
             _ if self == Self::Loading => String::new(),
             Device::Pad if devices.pad_family == PadFamily::Unmapped => "Any button: choose".into(),
             Device::Pad => format!("{choose}: choose      {back}: back"),
+            Device::Hands => "Point, and pinch".into(),
             Device::Controllers => "Point, and pull the trigger".into(),
             _ => "Click or Enter: choose      Escape: back".into(),
         };

@@ -23,8 +23,9 @@ use fyrox::{
 use meeting::{MOST_LOOKS, Motion, SCRAPE, TOUCH, approach, meet_mesh};
 use row::Row;
 
-/// How many bodies in a row, or in a stack, are followed.
-const LONGEST_ROW: u32 = 5;
+/// How many bodies are followed behind one that is pushed, and up a stack.
+const LARGEST_HEAP: u32 = 100;
+const TALLEST_STACK: u32 = 8;
 
 /// A part's motion in one step. The part is every collider at or below a node that is not loose.
 pub struct Passage<'a> {
@@ -78,9 +79,32 @@ impl<'a> Passage<'a> {
         self.for_each_pair(|own, shape, _, other| {
             if lies_on(graph, other, own, shape.is_exact.then_some(shape)) {
                 visit(other.parent());
-                self.stack(other.parent(), LONGEST_ROW, &mut visit);
+                self.stack(other.parent(), TALLEST_STACK, &mut visit);
             }
         });
+    }
+
+    /// The colliders that the part would scrape, at a pose in its parent's space.
+    pub fn scraped_at(&self, place: Isometry3<f32>) -> Vec<Handle<Node>> {
+        let (mut scraped, there) = (Vec::new(), Passage { place: &|_| place, ..*self });
+        there.for_each_pair(|_, shape, _, other| {
+            if shape.moved(&there.motion(0.0)).is_in(self.graph, other, 0.8 * SCRAPE) {
+                scraped.push(other.handle());
+            }
+        });
+        scraped
+    }
+
+    /// Whether something that `picks` is up to `metres` over the part, as a vehicle's body is on its springs.
+    pub fn has_over(&self, metres: f32, picks: Solid) -> bool {
+        let mut has = false;
+        for_each_collider(self.graph, self.part, &mut |own| {
+            let is_picked = |it: &Collider| !it.is_sensor() && collides(own, it) && picks(it);
+            let above = Convex::of(self.graph, own)
+                .and_then(|it| it.cast(self.graph, Vector3::y() * metres, &is_picked));
+            has |= above.is_some_and(|hit| hit.normal.y < -0.7);
+        });
+        has
     }
 
     /// The share of the motion that is free of the fixed things that `solid` picks, unless all is.
@@ -117,8 +141,9 @@ impl<'a> Passage<'a> {
     /// How far a loose body can be pushed along `travel`, with whatever is behind it, before
     /// something fixed stops it.
     pub fn room(&self, body: Handle<Node>, travel: Vector3<f32>) -> Room {
-        let row = Row { graph: self.graph, is_part: &|it| self.has(it) };
-        row.room([body, Handle::NONE], travel, LONGEST_ROW)
+        let row =
+            Row { graph: self.graph, is_part: &|it| self.has(it), budget: LARGEST_HEAP.into() };
+        row.room([body, Handle::NONE], travel)
     }
 
     fn stack(&self, body: Handle<Node>, row: u32, visit: &mut dyn FnMut(Handle<Node>)) {

@@ -1,16 +1,18 @@
 //! Things to carry, and sockets to put them in. They work with any player that offers a hand.
 
 mod carryable;
+mod grip_point;
 mod socket;
 
 pub use carryable::Carryable;
+pub use grip_point::GripPoint;
 pub use socket::Socket;
 
 use fulcrum_protocol::{Mechanism, prelude::*, register_wires};
 use fyrox::gui::inspector::editors::inherit::InheritablePropertyEditorDefinition;
 use std::sync::Arc;
 
-/// Adds the [`Carryable`] and [`Socket`] scripts. `PlayerPlugin` does so too, and a game may have both.
+/// Adds the [`Carryable`], [`GripPoint`] and [`Socket`] scripts. `PlayerPlugin` does so too, and a game may have both.
 #[derive(Clone, Debug, Default, Visit, Reflect)]
 pub struct CarryingPlugin;
 
@@ -20,6 +22,7 @@ impl Plugin for CarryingPlugin {
         // The engine panics at a script that is added twice.
         if !scripts.map().contains_key(&Carryable::type_uuid()) {
             scripts.add::<Carryable>(Carryable::NAME).add::<Socket>(Socket::NAME);
+            scripts.add::<GripPoint>(GripPoint::NAME);
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! The climber's body, and what is about it.
 
 use crate::climbable::bears_a_climber;
-use fulcrum_bodies::{Hit, Shape, collides, drawn_pose, mass, ray, sweep};
+use fulcrum_bodies::{Hit, Shape, collides, drawn_pose, is_hidden, mass, ray, sweep};
 use fulcrum_protocol::{Holdable, WALKABLE, prelude::*};
 use fyrox::scene::collider::{Collider, ColliderShape};
 
@@ -71,6 +71,10 @@ impl<'a> Body<'a> {
         );
         if let Some(face) = face.filter(|face| face.distance > 0.0 && hit.normal.y < WALKABLE) {
             hit.normal = face.normal;
+        }
+        let is_wall = |it: &Collider| collides(self.own, it) && !is_climbable(it);
+        if is_hidden(self.graph, from, hit.point, hit.body, &is_wall) {
+            return None;
         }
         let (thing, _) = Holdable::climbable(self.graph, hit.body)?;
         (hit.normal.y < WALKABLE && bears_a_climber(self.graph, thing)).then_some((thing, hit))

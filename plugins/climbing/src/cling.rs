@@ -11,6 +11,8 @@ const STAND_OFF: f32 = 0.03;
 const ARM: f32 = 0.45;
 /// Metres above the feet at which it holds on, and the height at which it feels over an edge.
 const HANDS: [f32; 2] = [0.7, 1.4];
+/// The height at which the foot of a leaning ladder is met.
+const SHINS: f32 = 0.3;
 const BELOW_EDGE: f32 = -0.25;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -38,6 +40,7 @@ impl Cling {
         };
         let ahead = HANDS
             .into_iter()
+            .chain([SHINS])
             .find_map(|height| body.feel(height, way, 2.0 * STAND_OFF).filter(|it| faces(way, it)));
         let behind = || {
             let found = body.feel(BELOW_EDGE, -way, 0.1).filter(|it| faces(-way, it))?;
@@ -58,12 +61,16 @@ impl Cling {
         let inward = self.inward(body.graph);
         let (up, sideways) = (walk.dot(&inward), walk - inward * walk.dot(&inward));
         let in_hand = HANDS.into_iter().find_map(|height| body.feel(height, inward, ARM));
-        let Some((thing, hit)) = in_hand.or_else(|| body.feel(BELOW_EDGE, inward, ARM)) else {
+        let Some((thing, hit)) = in_hand.or_else(|| {
+            [BELOW_EDGE, SHINS].into_iter().find_map(|height| body.feel(height, inward, ARM))
+        }) else {
             return Move::LetGo;
         };
         // One ladder may be stacked on another.
         *self = Self { thing, inward: pose(body.graph, thing).inverse() * inward };
         let gap = (hit.point - body.feet).dot(&inward) - body.radius - STAND_OFF;
+        let gap =
+            body.sweep(body.feet, inward * ARM).map_or(gap, |it| gap.min(it.distance - STAND_OFF));
         if up > 0.1 && in_hand.is_none() {
             return Move::TopOut;
         }

@@ -2,15 +2,17 @@
 
 mod arms;
 mod footing;
+mod grips;
 mod swing;
 
 use crate::{
     carrier::{CARRIED, Carrier, edit_colliders, is_player},
     dock::Dock,
     holdable::Holdable,
+    reach::is_cover,
 };
 use arms::Arms;
-use fulcrum_bodies::{Shape, keep_at, lineage, pose, set_pose, sweep};
+use fulcrum_bodies::{Shape, keep_at, lineage, pose, ray, set_pose, sweep};
 use fulcrum_mechanism::{Step, prelude::*, require};
 use fyrox::scene::{
     base::{Property, PropertyValue},
@@ -20,6 +22,8 @@ use serde::{Deserialize, Serialize};
 
 /// The property of a collider that has its own collision groups while they are replaced.
 const OWN_GROUPS: &str = "Fulcrum own groups";
+/// Metres from a socket within which nothing could be between.
+const SEATED: f32 = 0.02;
 
 /// The state of a thing that can be carried, and put in sockets. Its script owns one.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -31,6 +35,8 @@ pub struct Carry {
     is_regrouped: bool,
     socket: Handle<Node>,
     is_loose: bool,
+    /// Whether it has started the level near a socket, before physics could say if that is covered.
+    is_waiting: bool,
 }
 
 impl Carry {
@@ -46,7 +52,14 @@ impl Carry {
 
     /// Whether [`step`](Self::step) has work to do with no hand on it.
     pub fn is_busy(&self) -> bool {
-        self.socket.is_some() || (self.is_loose && self.is_regrouped)
+        self.socket.is_some() || self.is_waiting || (self.is_loose && self.is_regrouped)
+    }
+
+    /// Where a tool would be, had it stayed as it was picked up instead of turning to its handhold.
+    pub fn as_taken(&self, graph: &Graph, holdable: &Holdable) -> Option<Isometry3<f32>> {
+        let from = pose(graph, holdable.part) * Point3::origin();
+        let is_open = |to| ray(graph, from, to - from, &|it| is_cover(graph, it)).is_none();
+        self.arms.grips.as_taken(&holdable.holds).filter(|it| is_open(it * Point3::origin()))
     }
 
     /// Takes the body from its hand or its socket, where it has just been put back at its start.
@@ -92,9 +105,18 @@ impl Carry {
         let throw = self.arms.let_go(step.graph, body);
         let was_carried = throw.is_some();
         // A thing that starts the level in a socket goes into it too.
-        if self.socket.is_none() && (was_carried || !self.is_loose) && holdable.thrown.is_none() {
-            self.socket = Dock::nearest(step.graph, &holdable.fit, &pose(step.graph, body), false)
-                .unwrap_or_default();
+        let (is_start, was_waiting) = (!self.is_loose, std::mem::take(&mut self.is_waiting));
+        if self.socket.is_none()
+            && (was_carried || is_start || was_waiting)
+            && holdable.thrown.is_none()
+        {
+            let place = pose(step.graph, body);
+            let socket = Dock::nearest(step.graph, &holdable.fit, &place, false);
+            let is_off_seat = |it| {
+                (pose(step.graph, it).translation.vector - place.translation.vector).norm() > SEATED
+            };
+            self.is_waiting = is_start && socket.is_some_and(is_off_seat);
+            self.socket = socket.filter(|_| !self.is_waiting).unwrap_or_default();
         }
         if self.sit_in_socket(step, body) {
             return;

@@ -1,6 +1,6 @@
 //! Places where a carried thing fits: sockets, threaded holes and bolt heads.
 
-use crate::reach::is_wall;
+use crate::reach::is_cover;
 use fulcrum_bodies::{is_hidden, pose};
 use fulcrum_mechanism::prelude::*;
 
@@ -74,7 +74,7 @@ impl Dock {
         let seat = pose(graph, self.seat) * Point3::origin();
         // A thing that is pressed on a cover has sunk into it a little.
         let from = point + (point - seat).try_normalize(1e-6).unwrap_or_default() * 0.015;
-        is_hidden(graph, from, seat, self.seat, &|it| is_wall(graph, it))
+        is_hidden(graph, from, seat, self.seat, &|it| is_cover(graph, it))
     }
 
     /// Whether something is in it.

@@ -2,21 +2,17 @@
 
 use crate::{
     hand::{Grip, Hand},
+    handhold::Handhold,
     holdable::{Holdable, Motion},
-    reach::is_wall,
+    touch::{OVERREACH, is_own, is_still_pressed, surface, touched},
 };
-use fulcrum_bodies::{Shape, drawn_pose, is_below, is_hidden, pose, sweep};
+use fulcrum_bodies::{drawn_pose, pose};
 use fulcrum_mechanism::{Step, prelude::*};
 use fulcrum_values::Squeeze;
-use fyrox::scene::collider::Collider;
 use serde::{Deserialize, Serialize};
 
 /// Seconds for which a hand that closed on nothing can still catch something.
 const CATCH_TIME: f32 = 0.1;
-/// Metres beyond a thing's reach that the real hand may be, while the solid one is stopped on it.
-const OVERREACH: f32 = 0.15;
-/// Metres from a climbable surface within which a hand takes it.
-const CLIMBING_REACH: f32 = 0.12;
 /// Seconds for which a hold lasts once a wall has cut it off from the body.
 const CUT_OFF_TIME: f32 = 0.2;
 /// What stays this many metres from the hand, for this many seconds, is stuck.
@@ -36,6 +32,8 @@ struct Held {
     /// The hand's place on the part, in the part's frame.
     anchor: Isometry3<f32>,
     means: Means,
+    #[serde(default)]
+    is_marked: bool,
     #[serde(default)]
     cut_off_for: f32,
     /// Metres from the anchor to the hand in the last step, and seconds for which it has been stuck.
@@ -58,7 +56,11 @@ impl Held {
             .reaches(graph, point, self.node, &|body| is_own(graph, body, self.node, holdable));
         self.cut_off_for = if is_reached { 0.0 } else { self.cut_off_for + step.seconds };
         let lag = (anchor - hand.pose * Point3::origin()).norm();
-        let is_stuck = matches!(holdable.motion, Motion::Carry | Motion::Climb)
+        // A mouse's hand is wherever the view is, which may be in the wall that its player stands at.
+        let is_ahead = hand.stands_for_both
+            && (anchor - trunk.eyes).norm() < (hand.pose * Point3::origin() - trunk.eyes).norm();
+        let is_stuck = !is_ahead
+            && matches!(holdable.motion, Motion::Carry | Motion::Climb)
             && hand.tracked
             && lag > STUCK_DISTANCE
             && lag > self.lag.0 - 0.2 * step.seconds;
@@ -166,6 +168,11 @@ impl Grasp {
         self.touched
     }
 
+    /// Whether its [`anchor`](Self::anchor) is a designer's [`Handhold`].
+    pub fn is_on_handhold(&self) -> bool {
+        self.held.is_some_and(|held| held.is_marked)
+    }
+
     /// Where to draw the hand so that it stays on what it holds, in world space.
     pub fn anchor(&self, graph: &Graph) -> Option<Isometry3<f32>> {
         let held = self.held.filter(|held| held.means != Means::Touch)?;
@@ -185,8 +192,27 @@ impl Grasp {
             _ => holdable.grip_near(step.graph, solid),
         }
         .into();
-        let anchor = pose(step.graph, holdable.part).inv_mul(&place);
-        self.held = Some(Held { node, anchor, means, cut_off_for: 0.0, lag: (0.0, 0.0) });
+        let is_second =
+            holdable.two_handed && holdable.holds.iter().any(|hold| !hold.hand.is(&hand));
+        let marked = Handhold::nearest(
+            step.graph,
+            holdable.part,
+            place * Point3::origin(),
+            is_second && holdable.motion == Motion::Carry,
+        );
+        // A hand that joins another takes a long thing wherever it is, unless it is near the handhold.
+        let marked = marked.filter(|it| {
+            !is_second || (it.translation.vector - place.translation.vector).norm() < holdable.reach
+        });
+        let anchor = pose(step.graph, holdable.part).inv_mul(&marked.unwrap_or(place));
+        self.held = Some(Held {
+            node,
+            anchor,
+            is_marked: marked.is_some(),
+            means,
+            cut_off_for: 0.0,
+            lag: (0.0, 0.0),
+        });
         step.sender.send_to_target(node, Grip::Take(hand));
     }
 
@@ -206,72 +232,14 @@ impl Grasp {
     }
 }
 
-/// A holdable's own bodies never hide its handle.
-fn is_own(graph: &Graph, body: Handle<Node>, node: Handle<Node>, holdable: &Holdable) -> bool {
-    is_below(graph, body, holdable.part) || is_below(graph, body, node)
-}
-
-fn touched(graph: &Graph, hand: &Hand) -> Option<Handle<Node>> {
-    let real = hand.pose * Point3::origin();
-    let solid = hand.stopped_at.unwrap_or(real);
-    let mut has_climbable = false;
-    let nearest = Holdable::all(graph)
-        .filter_map(|(node, holdable)| {
-            if holdable.motion == Motion::Climb {
-                has_climbable = true;
-                return None;
-            }
-            let grip = holdable.grip_near(graph, solid);
-            let distance = (grip - real).norm();
-            let is_near = distance <= holdable.reach
-                || (grip - solid).norm() <= holdable.reach
-                    && distance <= holdable.reach + OVERREACH;
-            // Its own frame is in the way of a hand that is not at the handle itself.
-            let is_at_it = || (grip - solid).norm() <= holdable.reach + OVERREACH;
-            let hides = |it: &Collider| {
-                is_wall(graph, it) && !(is_own(graph, it.parent(), node, holdable) && is_at_it())
-            };
-            (is_near
-                && (holdable.motion == Motion::Worn
-                    || !is_hidden(graph, solid, grip, node, &hides)))
-            .then_some((distance, node))
-        })
-        .min_by(|a, b| a.0.total_cmp(&b.0));
-    let climbable =
-        || surface(graph, solid).filter(|_| (solid - real).norm() < STUCK_DISTANCE / 2.0);
-    nearest.map(|(_, node)| node).or_else(|| Some(has_climbable.then(climbable)??.0))
-}
-
-/// The climbable thing that a hand at `position` is on, and the place on it.
-fn surface(graph: &Graph, position: Point3<f32>) -> Option<(Handle<Node>, Point3<f32>)> {
-    let is_climbable = |it: &Collider| Holdable::climbable(graph, it.parent()).is_some();
-    let hit = sweep(
-        graph,
-        Shape::Ball(CLIMBING_REACH),
-        position.into(),
-        Vector3::zeros(),
-        &is_climbable,
-    )?;
-    let (node, _) = Holdable::climbable(graph, hit.body)?;
-    let point = Some(hit.point)
-        .filter(|it| (it - position).norm() <= CLIMBING_REACH + 0.01)
-        .unwrap_or(position);
-    let hides = |it: &Collider| is_wall(graph, it) && !is_climbable(it);
-    (!is_hidden(graph, position, point, node, &hides)).then_some((node, point))
-}
-
 fn has_strayed(graph: &Graph, held: &Held, hand: &Hand) -> bool {
     Holdable::of(graph, held.node).is_some_and(|holdable| {
-        let anchor = pose(graph, holdable.part) * held.anchor * Point3::origin();
-        let distance = (anchor - hand.pose * Point3::origin()).norm();
-        if held.means != Means::Touch {
-            return holdable.breakaway.is_some_and(|limit| distance > limit);
+        if held.means == Means::Touch {
+            return !is_still_pressed(graph, holdable, hand);
         }
-        // A finger that is pushed on through a button still rests on it.
-        let limit = holdable.reach * 1.3;
-        distance > limit
-            && hand
-                .stopped_at
-                .is_none_or(|solid| (anchor - solid).norm() > limit || distance > limit + OVERREACH)
+        let anchor = pose(graph, holdable.part) * held.anchor * Point3::origin();
+        holdable
+            .breakaway
+            .is_some_and(|limit| (anchor - hand.pose * Point3::origin()).norm() > limit)
     })
 }

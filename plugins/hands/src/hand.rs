@@ -31,6 +31,12 @@ pub struct Hand {
     /// The body that its arm comes from. With one, it lets go of what a wall has cut off from that.
     #[serde(default)]
     pub trunk: Option<Trunk>,
+    /// Where its forefinger's tip is, if it has fingers. That presses buttons.
+    #[serde(default)]
+    pub fingertip: Option<Point3<f32>>,
+    /// For a bare hand: the point between its thumb and its forefinger, which takes things as its palm does.
+    #[serde(default)]
+    pub pinch: Option<Point3<f32>>,
     /// True for the one hand of a mouse or a pad, which lifts what takes two.
     #[serde(default)]
     pub stands_for_both: bool,
@@ -50,6 +56,8 @@ impl Hand {
             carrier_velocity: Vector3::zeros(),
             stopped_at: None,
             trunk: None,
+            fingertip: None,
+            pinch: None,
             stands_for_both: false,
         }
     }

@@ -3,11 +3,13 @@
 use crate::carrier::{CARRIED, is_player};
 use fulcrum_bodies::{is_hidden, mass, ray};
 use fulcrum_mechanism::prelude::*;
-use fyrox::scene::collider::Collider;
+use fyrox::scene::collider::{Collider, ColliderShape};
 use serde::{Deserialize, Serialize};
 
 /// Kilograms. A loose thing that is heavier is in the way as a wall is.
 const LIGHT: f32 = 40.0;
+/// Metres across a loose thing that fingers can get round.
+const FINGERS_SPAN: f32 = 0.125;
 /// Metres from the hand to the elbow, by which it reaches round a corner.
 const FOREARM: f32 = 0.3;
 
@@ -16,6 +18,23 @@ pub fn is_wall(graph: &Graph, collider: &Collider) -> bool {
     collider.collision_groups().memberships.0 & !CARRIED.0 != 0
         && mass(graph, collider.parent())
             .is_none_or(|mass| mass > LIGHT && !is_player(graph, collider))
+}
+
+/// Whether a collider keeps a hand, or a thing, from what is behind it. Fingers get round a loose
+/// thing that is small or slender.
+pub(crate) fn is_cover(graph: &Graph, collider: &Collider) -> bool {
+    let breadth = match collider.shape() {
+        ColliderShape::Cuboid(it) => {
+            it.half_extents.sum() - it.half_extents.max() - it.half_extents.min()
+        }
+        ColliderShape::Ball(it) => it.radius,
+        ColliderShape::Capsule(it) => it.radius,
+        ColliderShape::Cylinder(it) => it.radius,
+        _ => f32::INFINITY,
+    };
+    let is_about =
+        collider.collision_groups().memberships.0 & !CARRIED.0 != 0 && !is_player(graph, collider);
+    is_wall(graph, collider) || (is_about && 2.0 * breadth > FINGERS_SPAN)
 }
 
 /// A player's body, in world space. It is always on their own side of any wall.

@@ -1,5 +1,6 @@
 //! The raw state of every device, and the making of a frame from it.
 
+mod fingers;
 mod headset;
 mod menu;
 
@@ -8,7 +9,7 @@ pub use menu::MenuInput;
 use crate::{
     Action, Control, Device, Frame, PadFamily, Settings, Stick, Tracking, tracking::Toggle,
 };
-use fulcrum_protocol::{Feedback, Squeeze};
+use fulcrum_protocol::{Feedback, Side, Squeeze};
 use nalgebra::{Isometry3, Vector2};
 use std::{
     collections::BTreeMap,
@@ -68,6 +69,7 @@ pub struct Devices {
     device: Device,
     room: headset::Room,
     toggles: [Toggle; 2],
+    fingers: [fingers::Fingers; 2],
     last_tracking: Tracking,
     rumble: Option<Feedback>,
     haptics: [Option<Feedback>; 2],
@@ -145,10 +147,15 @@ impl Devices {
         std::mem::take(&mut self.has_lost_pad)
     }
 
-    /// The kind of device that was used last. In a headset, that is the controllers until a pad is touched.
+    /// The kind of device that was used last. In a headset, that is the controllers, or bare hands, until a pad is touched.
     pub fn device(&self) -> Device {
-        let has_hands = self.tracking.controllers.iter().any(Option::is_some);
-        if has_hands && self.device == Device::Mouse { Device::Controllers } else { self.device }
+        let hands = || self.tracking.controllers.iter().flatten();
+        match self.device {
+            Device::Pad => Device::Pad,
+            _ if hands().any(|it| it.joints.is_none()) => Device::Controllers,
+            _ if hands().next().is_some() => Device::Hands,
+            device => device,
+        }
     }
 
     /// The head in the play space, if there is a headset.
@@ -158,7 +165,9 @@ impl Devices {
 
     /// The head and the controllers in the play space.
     fn centred_tracking(&self) -> Tracking {
-        self.tracking.moved(&self.centring())
+        let mut tracking = self.tracking.moved(&self.centring());
+        fingers::read(&mut tracking);
+        tracking
     }
 
     /// Every control that is off its rest, by name, from -1 to 1. It is for checking a device.
@@ -171,7 +180,7 @@ impl Devices {
         all.extend(direct.map(|action| (format!("Controller's {action:?} button"), 1.0)));
         for (index, side) in ["Left", "Right"].into_iter().enumerate() {
             let (pad, hand) = (self.pad_sticks[index], self.controller_sticks[index]);
-            let controller = self.tracking.controllers[index].unwrap_or_default();
+            let controller = self.centred_tracking().controllers[index].unwrap_or_default();
             let values = [
                 ("pad stick x", pad.x),
                 ("pad stick y", pad.y),
@@ -179,6 +188,9 @@ impl Devices {
                 ("hand's stick y", hand.y),
                 ("hand's grip", controller.grip),
                 ("hand's trigger", controller.trigger),
+                ("hand is bare", controller.joints.is_some().into()),
+                ("hand's thumb is up", controller.is_thumb_up.into()),
+                ("hand's trigger is touched", controller.is_trigger_touched.into()),
                 ("hand is tracked", controller.pose.is_some().into()),
             ];
             all.extend(values.map(|(name, value)| (format!("{side} {name}"), value)));
@@ -308,10 +320,12 @@ impl Devices {
             let Some(controller) = controller else { continue };
             if self.unfocused {
                 (controller.pose, controller.aim) = (None, None);
-            } else if controller.grip.max(controller.trigger) > 0.6 {
+            } else if controller.joints.is_none() && controller.grip.max(controller.trigger) > 0.6 {
                 self.device = Device::Controllers;
             }
-            if controller.is_simple || self.settings.vr.toggle_grip {
+            if controller.joints.is_some() {
+                self.play_fingers(controller, Side::BOTH[side], frame.tracking.head);
+            } else if controller.is_simple || self.settings.vr.toggle_grip {
                 controller.grip = self.toggles[side].update(controller.grip);
             }
         }

@@ -90,6 +90,8 @@ pub enum Device {
     Pad,
     /// Tracked controllers.
     Controllers,
+    /// Tracked bare hands.
+    Hands,
 }
 
 /// One step's input, from every device at once. Vectors are `[right, up or forward]`.

@@ -94,11 +94,19 @@ pub struct GameSettings {
     pub quality: Quality,
     /// Whether the window fills the screen.
     pub full_screen: bool,
+    /// Whether a glove is seen on what a mouse or a pad holds.
+    pub glove: bool,
 }
 
 impl Default for GameSettings {
     fn default() -> Self {
-        Self { volume: 1.0, field_of_view: 65.0, quality: Quality::High, full_screen: false }
+        Self {
+            volume: 1.0,
+            field_of_view: 65.0,
+            quality: Quality::High,
+            full_screen: false,
+            glove: true,
+        }
     }
 }
 

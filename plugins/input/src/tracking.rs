@@ -1,12 +1,13 @@
 //! Tracked poses, and the recentring that stands between the headset's space and the play space.
 
+use fulcrum_fingers::Joints;
 use fulcrum_protocol::Squeeze;
 use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
 
 /// Metres. The eyes of a standing player.
 pub const EYE_HEIGHT: f32 = 1.7;
 
-/// One tracked controller. Poses are in Fyrox's axes: +Z is where the hand points.
+/// One tracked controller, or one bare hand. Poses are in Fyrox's axes: +Z is where the hand points.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Controller {
@@ -20,6 +21,32 @@ pub struct Controller {
     pub trigger: f32,
     /// Whether it has only two buttons and no stick. Its grip is then always toggled.
     pub is_simple: bool,
+    /// Whether its touch sensors say that the thumb is off it.
+    pub is_thumb_up: bool,
+    /// Whether they say that the forefinger rests on the trigger.
+    pub is_trigger_touched: bool,
+    /// In whole steps of [`JOINT_STEP`], so that a recording is short and exact.
+    pub(crate) joints: Option<[[i16; 3]; Joints::COUNT]>,
+}
+
+/// Metres.
+const JOINT_STEP: f32 = 1e-5;
+
+impl Controller {
+    /// A bare hand, with its joints in the frame of its `pose`. Its fingers give its grip and its trigger.
+    pub fn bare(pose: Option<Isometry3<f32>>, joints: &Joints) -> Self {
+        let joints = joints
+            .0
+            .map(|joint| <[f32; 3]>::from(joint).map(|it| (it / JOINT_STEP).round() as i16));
+        Self { pose, joints: Some(joints), ..Self::default() }
+    }
+
+    /// A bare hand's joints, in the frame of its pose. None for a controller.
+    pub fn joints(&self) -> Option<Joints> {
+        self.joints.map(|joints| {
+            Joints(joints.map(|joint| joint.map(|it| f32::from(it) * JOINT_STEP).into()))
+        })
+    }
 }
 
 /// The head and the controllers.

@@ -6,6 +6,15 @@ use serde::{
     de::value::{Error, StrDeserializer},
 };
 
+/// What prompts call the signs of bare hands.
+const SIGNS: &[(&str, &str)] = &[
+    ("grab", "your fingers"),
+    ("use", "your thumb up and down"),
+    ("walk", "a palm up and a pinch"),
+    ("menu", "a pinch, while you look at your other palm"),
+    ("recentre", "Recentre in the pause menu"),
+];
+
 impl PadFamily {
     fn name(self, button: PadButton) -> Option<&'static str> {
         let names = match button {
@@ -61,10 +70,13 @@ impl Devices {
 
     fn word_for(&self, word: &str) -> Option<String> {
         let device = self.device();
-        let own = |word: &str| {
-            let named = self.controller_names.iter().find(|(known, _)| *known == word);
-            named.filter(|_| device == Device::Controllers).map(|(_, name)| *name)
+        let names = match device {
+            Device::Controllers => self.controller_names,
+            Device::Hands => SIGNS,
+            _ => &[],
         };
+        let own =
+            |word: &str| names.iter().find(|(known, _)| *known == word).map(|(_, name)| *name);
         if let Some(name) = own(word) {
             return Some(name.into());
         }

@@ -38,6 +38,8 @@ pub(crate) struct Leaf {
     twisted: f32,
     /// Seconds since it was last pushed. A closer waits, so that it does not fight a body.
     unpushed_for: f32,
+    /// The speed of a push that has come while it is held, for the next step.
+    pushed_at: f32,
     is_straining: bool,
 }
 
@@ -82,7 +84,17 @@ impl Leaf {
             self.travel.shove(speed);
         }
         let before = self.travel.value();
-        let felt = self.travel.step(tuning, seconds, efforts.pull);
+        // A body that walks into a door which it holds moves that, unless its hand is doing more.
+        self.pushed_at = efforts.push.unwrap_or(self.pushed_at);
+        let pushed = if seconds > 0.0 {
+            f64::from(std::mem::take(&mut self.pushed_at) * seconds)
+        } else {
+            0.0
+        };
+        let pull = efforts.pull.map(|pull| {
+            if pushed.abs() > pull.abs() && pushed * pull >= 0.0 { pushed } else { pull }
+        });
+        let felt = self.travel.step(tuning, seconds, pull);
         let value = self.travel.value();
         if value < before && value > 0.0 && value < CATCHING * tuning.max {
             self.travel = Travel::at(0.0, tuning);

@@ -85,7 +85,8 @@ impl Sign {
 
     /// Its title and text, as a player with these devices reads them.
     pub fn words(&self, devices: &Devices) -> [String; 2] {
-        let is_tracked = devices.device() == Device::Controllers && !self.tracked_text.is_empty();
+        let is_tracked = matches!(devices.device(), Device::Controllers | Device::Hands)
+            && !self.tracked_text.is_empty();
         [&self.title, if is_tracked { &self.tracked_text } else { &self.text }]
             .map(|words| devices.describe(words))
     }

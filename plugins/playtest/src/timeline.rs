@@ -4,9 +4,11 @@ use crate::{
     file::{self, Controllers, Fault, Number, Numbers, SLACK, Table, Triple, at, read, rotation},
     names::unknown,
 };
+use fulcrum_fingers::Joints;
 use fulcrum_input::{
     Action, Control, Controller, Devices, EYE_HEIGHT, Key, MouseButton, PadButton, Stick,
 };
+use fulcrum_protocol::Side;
 use fyrox::core::algebra::{Isometry3, Vector2, Vector3};
 use strum::VariantNames;
 use toml::{Spanned, Value};
@@ -29,6 +31,8 @@ enum Event {
     Turn(f32),
     Grip(usize, f32),
     Trigger(usize, f32),
+    Curl(usize, [f32; 5]),
+    ThumbUp(usize, bool),
     Tracked(usize, bool),
     Focused(bool),
     Controllers(Controllers),
@@ -59,6 +63,9 @@ pub(crate) struct Timeline {
     /// The position and the rotation of the head, the left hand and the right hand.
     tracks: [[Track; 2]; 3],
     hands: [Controller; 2],
+    /// Of each hand that is bare.
+    curls: [Option<[f32; 5]>; 2],
+    has_bare_hands: bool,
     is_lost: [bool; 2],
     controllers: Controllers,
     /// Counts a second.
@@ -85,6 +92,7 @@ impl Timeline {
                     .0
                     .splice(place..place, value.map(|value: Triple| (input.at.0, value.vector())));
             }
+            self.has_bare_hands |= input.left_curl.or(input.right_curl).is_some();
             let mut events = named_events(input).map_err(|problem| at(entry, problem))?;
             raw_events(&input.pad, pad_event, &mut events)?;
             raw_events(&input.keys, key_event, &mut events)?;
@@ -110,11 +118,19 @@ impl Timeline {
                 Event::Action(action, is_held) => devices.set_action(action, is_held),
                 Event::Move(value) => devices.controller_sticks[0] = value,
                 Event::Turn(value) => devices.controller_sticks[1].x = value,
-                Event::Grip(side, value) => self.hands[side].grip = value,
-                Event::Trigger(side, value) => self.hands[side].trigger = value,
+                Event::Grip(side, value) => {
+                    (self.hands[side].grip, self.curls[side]) = (value, None)
+                }
+                Event::Trigger(side, value) => {
+                    (self.hands[side].trigger, self.curls[side]) = (value, None)
+                }
+                Event::Curl(side, curls) => self.curls[side] = Some(curls),
+                Event::ThumbUp(side, is_up) => self.hands[side].is_thumb_up = is_up,
                 Event::Tracked(side, is_tracked) => self.is_lost[side] = !is_tracked,
                 Event::Focused(is_focused) => devices.set_focus(is_focused),
-                Event::Controllers(controllers) => self.controllers = controllers,
+                Event::Controllers(controllers) => {
+                    (self.controllers, self.curls) = (controllers, [None; 2])
+                }
                 Event::Hitch(length) => seconds = length,
             }
         }
@@ -125,7 +141,7 @@ impl Timeline {
 
     /// Puts the head and the hands where they are at `time`, if the player is a tracked one.
     pub fn pose(&self, time: f64, devices: &mut Devices) {
-        if self.tracks.iter().flatten().all(|track| track.0.is_empty()) {
+        if !self.has_bare_hands && self.tracks.iter().flatten().all(|track| track.0.is_empty()) {
             return;
         }
         let [head, hands @ ..] = [0, 1, 2].map(|part| {
@@ -139,6 +155,12 @@ impl Timeline {
         devices.tracking.controllers = [0, 1].map(|side| {
             let mut controller = self.hands[side];
             controller.pose = Some(hands[side]).filter(|_| !self.is_lost[side]);
+            if let Some(curls) = self.curls[side] {
+                return Some(Controller::bare(
+                    controller.pose,
+                    &Joints::curled(Side::BOTH[side], curls),
+                ));
+            }
             controller.is_simple = self.controllers == Controllers::Simple;
             Some(controller).filter(|_| self.controllers != Controllers::None)
         });
@@ -180,6 +202,17 @@ fn named_events(input: &file::Input) -> Result<Vec<Event>, String> {
         events
             .push(number("a trigger", trigger, 0.0, 1.0)?.map(|value| Event::Trigger(side, value)));
         events.push(tracked.map(|value| Event::Tracked(side, value)));
+    }
+    for (side, (curls, is_up)) in
+        [(input.left_curl, input.left_thumb_up), (input.right_curl, input.right_thumb_up)]
+            .into_iter()
+            .enumerate()
+    {
+        if let Some(Numbers(curls)) = curls {
+            curls.into_iter().try_for_each(|curl| within("a curl", curl, 0.0, 1.0).map(drop))?;
+            events.push(Some(Event::Curl(side, curls)));
+        }
+        events.push(is_up.map(|value| Event::ThumbUp(side, value)));
     }
     for (action, value) in [
         (Action::Jump, input.jump),

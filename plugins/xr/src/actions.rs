@@ -14,6 +14,8 @@ pub(crate) struct Actions {
     pub trigger: xr::Action<f32>,
     pub grip: xr::Action<f32>,
     pub grip_force: xr::Action<f32>,
+    pub trigger_touch: xr::Action<bool>,
+    pub thumb_touch: xr::Action<bool>,
     pub stick: xr::Action<xr::Vector2f>,
     pub buttons: [(Action, xr::Action<bool>); 4],
     pub haptic: xr::Action<xr::Haptic>,
@@ -37,6 +39,12 @@ impl Actions {
             trigger: set.create_action("trigger", "Trigger", &hands)?,
             grip: set.create_action("grip", "Grip", &hands)?,
             grip_force: set.create_action("grip_force", "Grip force", &hands)?,
+            trigger_touch: set.create_action(
+                "trigger_touch",
+                "Forefinger on the trigger",
+                &hands,
+            )?,
+            thumb_touch: set.create_action("thumb_touch", "Thumb at rest", &hands)?,
             stick: set.create_action("stick", "Walk or turn", &hands)?,
             haptic: set.create_action("haptic", "Vibration", &hands)?,
             buttons: [
@@ -83,6 +91,10 @@ impl Actions {
                 bindings.extend(input(name)?.map(|path| xr::Binding::new(action, path)));
             }
             for ((_, action), name) in self.buttons.iter().zip(profile.buttons) {
+                bindings.extend(input(name)?.map(|path| xr::Binding::new(action, path)));
+            }
+            let thumb = profile.thumb_touches.iter().map(|name| (&self.thumb_touch, name));
+            for (action, name) in thumb.chain([(&self.trigger_touch, &profile.trigger_touch)]) {
                 bindings.extend(input(name)?.map(|path| xr::Binding::new(action, path)));
             }
             bindings.extend(input(profile.stick)?.map(|path| xr::Binding::new(&self.stick, path)));

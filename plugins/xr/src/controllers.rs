@@ -1,7 +1,8 @@
 //! Tracked controllers, as a device of the input layer.
 
-use crate::{actions::Actions, axes::valid_pose};
+use crate::{Runtime, actions::Actions, axes::valid_pose, bare_hand::BareHand};
 use fulcrum_input::{Action, Controller, Devices};
+use fulcrum_protocol::Side;
 use fyrox::core::algebra::{Isometry3, UnitQuaternion, Vector2, Vector3};
 use openxr::{self as xr, SpaceLocationFlags as Flags};
 use std::f32::consts::FRAC_PI_2;
@@ -21,6 +22,7 @@ struct Hand {
     last_seen: Option<xr::Time>,
     is_guessed: bool,
     is_squeezed: bool,
+    bare: Option<BareHand>,
 }
 
 pub(crate) struct Controllers {
@@ -31,9 +33,11 @@ pub(crate) struct Controllers {
 }
 
 impl Controllers {
-    pub fn new(actions: Actions, session: &xr::Session<xr::OpenGL>) -> xr::Result<Self> {
+    pub fn new(runtime: &Runtime, session: &xr::Session<xr::OpenGL>) -> xr::Result<Self> {
+        let actions = Actions::new(&runtime.instance, &runtime.offered)?;
         session.attach_action_sets(&[&actions.set])?;
-        let hand = |path| -> xr::Result<Hand> {
+        let hand = |side: Side| -> xr::Result<Hand> {
+            let path = actions.hands[side as usize];
             Ok(Hand {
                 path,
                 grip: actions.grip_pose.create_space(session, path, xr::Posef::IDENTITY)?,
@@ -41,13 +45,10 @@ impl Controllers {
                 last_seen: None,
                 is_guessed: false,
                 is_squeezed: false,
+                bare: BareHand::new(runtime, session, side),
             })
         };
-        Ok(Self {
-            hands: [hand(actions.hands[0])?, hand(actions.hands[1])?],
-            actions,
-            profile: None,
-        })
+        Ok(Self { hands: [hand(Side::Left)?, hand(Side::Right)?], actions, profile: None })
     }
 
     /// Writes the controllers as they will be at `time` into `devices`, and plays their pulses.
@@ -86,6 +87,10 @@ impl Controllers {
             if let Some(profile) = profile {
                 (devices.controller_names, self.profile) = (profile.names, Some(profile.path));
                 controller.is_simple = profile.stick.is_empty();
+                controller.is_trigger_touched =
+                    actions.trigger_touch.state(session, hand.path)?.current_state;
+                controller.is_thumb_up = !profile.thumb_touches.is_empty()
+                    && !actions.thumb_touch.state(session, hand.path)?.current_state;
                 if !profile.grip_force.is_empty() {
                     let force = actions.grip_force.state(session, hand.path)?.current_state;
                     controller.grip = hand.squeeze(controller.grip, force);
@@ -94,7 +99,13 @@ impl Controllers {
             devices.controller_sticks[side] = Vector2::new(stick.x, stick.y);
             // Some runtimes forget the profile of a controller that is out of sight. Its hand stays.
             let is_known = path != xr::Path::NULL || devices.tracking.controllers[side].is_some();
-            devices.tracking.controllers[side] = is_known.then_some(controller);
+            let mut reading = is_known.then_some(controller);
+            if let Some(bare) = &mut hand.bare {
+                // Each real controller has haptics.
+                reading =
+                    bare.choose(room, time, reading, profile.is_some_and(|it| it.has_haptics))?;
+            }
+            devices.tracking.controllers[side] = reading;
             if let Some(pulse) = pulses[side] {
                 let length = xr::Duration::from_nanos((pulse.seconds * 1e9) as i64);
                 let vibration =

@@ -1,8 +1,7 @@
 //! The session's life cycle, and its frames.
 
 use crate::{
-    Runtime, XrError, actions::Actions, controllers::Controllers, eyes::Eyes, gl, room::Room,
-    runtime::STEREO, system,
+    Runtime, XrError, controllers::Controllers, eyes::Eyes, gl, room::Room, runtime::STEREO, system,
 };
 use fulcrum_input::{Devices, Input};
 use fyrox::{
@@ -57,10 +56,7 @@ impl Headset {
         let render_scale = input.lock().settings.vr.render_scale;
         Ok(Self {
             eyes: Eyes::new(runtime, &session, server, render_scale)?,
-            controllers: Controllers::new(
-                Actions::new(&runtime.instance, &runtime.offered)?,
-                &session,
-            )?,
+            controllers: Controllers::new(runtime, &session)?,
             ending: None,
             has_gained_focus: false,
             input,

@@ -2,6 +2,7 @@
 
 mod actions;
 mod axes;
+mod bare_hand;
 mod cameras;
 mod connection;
 mod controllers;

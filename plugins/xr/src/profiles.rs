@@ -15,6 +15,9 @@ pub(crate) struct Profile {
     /// Where `grip` reads a mere touch as a full squeeze.
     pub grip_force: &'static str,
     pub stick: &'static str,
+    /// The touch sensors: the trigger's, and all that a thumb may rest on.
+    pub trigger_touch: &'static str,
+    pub thumb_touches: &'static [&'static str],
     /// Jump, sprint, recentre and pause.
     pub buttons: [&'static str; 4],
     pub has_haptics: bool,
@@ -25,8 +28,19 @@ pub(crate) struct Profile {
 const IN_MENU: (&str, &str) = ("recentre", "Recentre in the pause menu");
 const STICK_CLICK: (&str, &str) = ("sprint", "the left stick's click");
 
+const STICK_AND_BUTTONS: &[&str] = &["thumbstick/touch", "x/touch|a/touch", "y/touch|b/touch"];
+
 const TOUCH: Profile = Profile {
+    trigger_touch: "trigger/touch",
+    thumb_touches: &["thumbstick/touch", "x/touch|a/touch", "y/touch|b/touch", "thumbrest/touch"],
+    ..UNSENSING
+};
+
+/// Laid out as Touch is, with no touch sensors.
+const UNSENSING: Profile = Profile {
     path: "oculus/touch_controller",
+    trigger_touch: "",
+    thumb_touches: &[],
     extension: None,
     trigger: "trigger/value",
     grip: "squeeze/value",
@@ -47,7 +61,7 @@ const MIXED_REALITY: Profile = Profile {
         ("recentre", "the left menu button"),
         ("menu", "the right menu button"),
     ],
-    ..TOUCH
+    ..UNSENSING
 };
 
 const SIMPLE: Profile = Profile {
@@ -63,7 +77,7 @@ const SIMPLE: Profile = Profile {
         IN_MENU,
         ("menu", "both menu buttons"),
     ],
-    ..TOUCH
+    ..UNSENSING
 };
 
 pub(crate) static PROFILES: [Profile; 15] = [
@@ -73,6 +87,7 @@ pub(crate) static PROFILES: [Profile; 15] = [
         grip_force: "squeeze/force",
         buttons: ["a/click", "thumbstick/click|", "b/click|", "|b/click"],
         names: &[("jump", "A"), STICK_CLICK, ("recentre", "the left B"), ("menu", "the right B")],
+        thumb_touches: &["thumbstick/touch", "trackpad/touch", "a/touch", "b/touch"],
         ..TOUCH
     },
     Profile {
@@ -87,7 +102,8 @@ pub(crate) static PROFILES: [Profile; 15] = [
             IN_MENU,
             ("menu", "the left menu button"),
         ],
-        ..TOUCH
+        thumb_touches: &["trackpad/touch"],
+        ..UNSENSING
     },
     MIXED_REALITY,
     SIMPLE,
@@ -99,17 +115,18 @@ pub(crate) static PROFILES: [Profile; 15] = [
     Profile {
         path: "hp/mixed_reality_controller",
         extension: Some(|it| &mut it.ext_hp_mixed_reality_controller),
-        ..TOUCH
+        ..UNSENSING
     },
     Profile {
         path: "htc/vive_cosmos_controller",
         extension: Some(|it| &mut it.htc_vive_cosmos_controller_interaction),
         grip: "squeeze/click",
-        ..TOUCH
+        ..UNSENSING
     },
     Profile {
         path: "htc/vive_focus3_controller",
         extension: Some(|it| &mut it.htc_vive_focus3_controller_interaction),
+        thumb_touches: &["thumbstick/touch", "thumbrest/touch"],
         ..TOUCH
     },
     Profile {
@@ -125,11 +142,13 @@ pub(crate) static PROFILES: [Profile; 15] = [
     Profile {
         path: "bytedance/pico_neo3_controller",
         extension: Some(|it| &mut it.bd_controller_interaction),
+        thumb_touches: STICK_AND_BUTTONS,
         ..TOUCH
     },
     Profile {
         path: "bytedance/pico4_controller",
         extension: Some(|it| &mut it.bd_controller_interaction),
+        thumb_touches: STICK_AND_BUTTONS,
         ..TOUCH
     },
     Profile {
@@ -142,7 +161,7 @@ pub(crate) static PROFILES: [Profile; 15] = [
             ("recentre", "the left secondary button"),
             ("menu", "the right secondary button"),
         ],
-        ..TOUCH
+        ..UNSENSING
     },
     Profile {
         path: "ext/hand_interaction_ext",

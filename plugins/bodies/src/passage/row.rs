@@ -13,6 +13,7 @@ use fyrox::{
     },
     scene::{graph::Graph, node::Node},
 };
+use std::cell::Cell;
 
 /// Metres that are left between a wall and what is pushed up to it.
 const CLEARANCE: f32 = 0.006;
@@ -34,18 +35,18 @@ pub(super) struct Row<'a> {
     pub graph: &'a Graph,
     /// Picks the colliders that do the pushing.
     pub is_part: Solid<'a>,
+    /// How many more bodies may be looked at. Beyond a larger heap, there is taken to be room.
+    pub budget: Cell<u32>,
 }
 
 impl Row<'_> {
     /// A body that is its own `pusher` is being squeezed out, and is not turned aside again.
-    pub fn room(
-        &self,
-        [body, pusher]: [Handle<Node>; 2],
-        travel: Vector3<f32>,
-        length: u32,
-    ) -> Room {
+    pub fn room(&self, [body, pusher]: [Handle<Node>; 2], travel: Vector3<f32>) -> Room {
         let Some(way) = travel.try_normalize(1e-9) else { return Room::default() };
         let (graph, mut room) = (self.graph, Room { metres: travel.norm(), ..Room::default() });
+        if self.budget.replace(self.budget.get().saturating_sub(1)) == 0 {
+            return room;
+        }
         let span = room.metres + CLEARANCE + 2.0 * SCRAPE;
         let motion = |share: f32| Isometry3::from(way * span * share);
         for own in colliders(graph, body) {
@@ -68,17 +69,14 @@ impl Row<'_> {
                 let Some(it) = meeting.filter(|it| it.normal.dot(&way) > 0.2) else { return };
                 let free = (span * (it.share + it.gap / it.closing) - CLEARANCE).max(0.0);
                 let (square, left, mut beyond) = (it.normal.dot(&way), room.metres - free, 0.0);
-                if left > 0.0 && is_loose && length > 0 {
-                    beyond = self
-                        .room([other.parent(), body], it.normal * left * square, length - 1)
-                        .metres
+                if left > 0.0 && is_loose {
+                    beyond = self.room([other.parent(), body], it.normal * left * square).metres
                         / square;
                 }
                 if beyond < left * 0.999 && square < HEAD_ON && pusher != body {
                     let aside = way * square - it.normal;
                     let aside = aside * square / aside.norm_squared();
-                    let squeezed =
-                        self.room([body, body], aside * left, length.min(1)).metres / aside.norm();
+                    let squeezed = self.room([body, body], aside * left).metres / aside.norm();
                     if squeezed > beyond {
                         (beyond, room.aside) = (squeezed, aside * squeezed);
                     }

@@ -1,14 +1,13 @@
 //! Drives a loose body towards where one hand, or two, would have it.
 
-use super::{footing::bears, swing::Swing};
+use super::{footing::bears, grips::Grips, swing::Swing};
 use crate::{
-    hand::Hand,
     holdable::Hold,
+    push::Pushable,
     reach::{Trunk, is_wall},
 };
 use fulcrum_bodies::{centre, is_sunk, mass, pose, ray, set_pose, touching, velocity_at};
 use fulcrum_mechanism::{Step, prelude::*};
-use fulcrum_values::Side;
 use fyrox::scene::collider::Collider;
 use serde::{Deserialize, Serialize};
 
@@ -18,25 +17,27 @@ const ARM_FORCE: f32 = 600.0;
 const ARM_SPEED: f32 = 20.0;
 /// Metres a second at which it is pressed against what it touches.
 const PRESSING_SPEED: f32 = 0.1;
+/// Metres a second at which it pushes a door.
+const PUSHING_SPEED: f32 = 2.5;
 /// Radians a second.
 const WRIST_SPEED: f32 = 40.0;
 /// Metres in one step, beyond what its velocity explains, by which a carrier has been teleported.
 const LEAP: f32 = 0.6;
-/// Metres between two hands below which the line from one to the other stops steering.
-const SHORTEST_LINE: f32 = 0.1;
+/// Seconds that a thing has to get back to a hand that was out of view.
+const CATCHING_UP: f32 = 0.1;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Arms {
-    /// The body's pose in the first hand's frame, and in the second's.
-    in_hand: Option<Isometry3<f32>>,
-    in_second: Option<Isometry3<f32>>,
-    first: Option<Side>,
+    pub grips: Grips,
     /// Where its carrier was in the last step, and their velocity.
     carrier: Vector3<f32>,
     carrier_velocity: Vector3<f32>,
     /// The body's pose in the last step, and that step's length.
     last: Option<(Isometry3<f32>, f32)>,
+    /// Where its hands wanted its middle in the last step.
+    goal: Point3<f32>,
+    catching_up: f32,
     swing: Swing,
 }
 
@@ -47,11 +48,11 @@ impl Arms {
         graph: &Graph,
         body: Handle<Node>,
     ) -> Option<(Vector3<f32>, Vector3<f32>)> {
-        let (grip, place) = (self.grip()?, pose(graph, body));
+        let (grip, place) = (self.grips.point()?, pose(graph, body));
         self.swing.record(place, grip, 0.0);
         let motion = self.swing.motion(centre(graph, body) - place * grip);
         let (velocity, spin) = motion.unwrap_or((self.carrier_velocity, Vector3::zeros()));
-        (self.in_hand, self.in_second, self.last) = (None, None, None);
+        (self.grips, self.last) = Default::default();
         Some((
             self.carrier_velocity
                 + (velocity - self.carrier_velocity).cap_magnitude(2.0 * ARM_SPEED),
@@ -63,26 +64,15 @@ impl Arms {
         let Some(first) = holds.iter().find(|hold| hold.hand.tracked).or(holds.first()) else {
             return;
         };
-        let second = holds.iter().find(|hold| hold.hand.tracked && !hold.hand.is(&first.hand));
-        let (hand, other) = (&first.hand, second.map(|hold| &hold.hand));
+        let hand = &first.hand;
         let (graph, seconds) = (&mut *step.graph, step.seconds);
         let (start, mut place) = (pose(graph, body), pose(graph, body));
         let own_centre = start.inverse_transform_point(&centre(graph, body));
 
-        let is_fresh = self.in_hand.is_none() || holds.iter().all(|hold| hold.is_new);
+        let is_fresh = self.grips.point().is_none() || holds.iter().all(|hold| hold.is_new);
         if is_fresh {
-            self.last = None;
+            (self.last, self.catching_up) = (None, 0.0);
             self.swing.forget();
-        }
-        // Each change of hands takes it as it is, so that nothing jolts.
-        let is_regripped = is_fresh
-            || holds.iter().any(|hold| hold.is_new)
-            || other.is_some() != self.in_second.is_some()
-            || self.first.is_some_and(|side| side != hand.side);
-        if is_regripped && hand.tracked {
-            self.first = Some(hand.side);
-            (self.in_hand, self.in_second) =
-                (Some(hand.pose.inv_mul(&place)), other.map(|it| it.pose.inv_mul(&place)));
         }
         let carrier = pose(graph, hand.owner).translation.vector;
         let leap = carrier - std::mem::replace(&mut self.carrier, carrier);
@@ -91,7 +81,7 @@ impl Arms {
             .norm()
             .max(hand.carrier_velocity.norm());
         let has_leapt = !is_fresh && leap.norm() > LEAP + speed * length;
-        let wanted = match self.wanted(hand, other) {
+        let wanted = match self.grips.wanted(graph, body, holds, seconds) {
             Some(wanted) => wanted,
             None if has_leapt => Isometry3::from(leap) * place,
             None => place,
@@ -108,10 +98,13 @@ impl Arms {
             place = moved;
             set_pose(graph, body, place);
         }
-        if moved.is_some() || !hand.tracked {
+        // Its rush to a hand that has come back into view is no throw.
+        self.catching_up =
+            if hand.tracked { (self.catching_up - seconds).max(0.0) } else { CATCHING_UP };
+        if moved.is_some() || self.catching_up > 0.0 {
             self.swing.forget();
         }
-        if let Some(grip) = self.grip().filter(|_| hand.tracked) {
+        if let Some(grip) = self.grips.point().filter(|_| self.catching_up == 0.0) {
             self.swing.record(place, grip, seconds);
         }
         self.last = Some((place, seconds));
@@ -125,13 +118,23 @@ impl Arms {
         let acceleration =
             ARM_FORCE * if holds.len() > 1 || takes_both { 2.0 } else { 1.0 } / kilograms;
         let gap = wanted * own_centre - place * own_centre;
-        // No faster than it can stop again, or a heavy thing would swing about the hand.
-        let closing =
-            (gap / seconds).cap_magnitude(ARM_SPEED.min((acceleration * gap.norm()).sqrt()));
+        let travel = wanted * own_centre - std::mem::replace(&mut self.goal, wanted * own_centre);
+        let going = if is_fresh || moved.is_some() {
+            0.0
+        } else {
+            ((travel / seconds - hand.carrier_velocity).dot(&gap) / gap.norm().max(1e-6)).max(0.0)
+        };
+        // It gains on its hands no faster than it can stop again, or a heavy thing would swing about them.
+        let stoppable = going + (acceleration * (gap.norm() - going * seconds).max(0.0)).sqrt();
+        let closing = (gap / seconds).cap_magnitude(ARM_SPEED.min(stoppable));
         // Driven hard at a wall that it already touches, a thin thing would work its way through.
-        let walls = touching(graph, body).filter(|&(other, _)| mass(graph, other).is_none());
-        let closing = walls.fold(closing, |closing, (_, out)| {
-            closing - out * (closing.dot(&out) + PRESSING_SPEED).min(0.0)
+        let (mut pushed, walls) =
+            (None, touching(graph, body).filter(|&(other, _)| mass(graph, other).is_none()));
+        let closing = walls.fold(closing, |closing, (wall, out)| {
+            let pressing = (closing.dot(&out) + PRESSING_SPEED).min(0.0);
+            pushed =
+                pushed.or((pressing < 0.0).then_some((wall, out * pressing.max(-PUSHING_SPEED))));
+            closing - out * pressing
         });
         let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(body) else { return };
         let velocity = if moved.is_some() { hand.carrier_velocity } else { body.lin_vel() };
@@ -145,31 +148,9 @@ impl Arms {
         if is_fresh {
             body.enable_ccd(true);
         }
-    }
-
-    /// The point that it is held by, in its own frame.
-    fn grip(&self) -> Option<Point3<f32>> {
-        let first = self.in_hand?.inverse() * Point3::origin();
-        Some(self.in_second.map_or(first, |it| first.lerp(&(it.inverse() * Point3::origin()), 0.5)))
-    }
-
-    /// Two hands aim it by the line between them, and roll it by both wrists.
-    fn wanted(&self, hand: &Hand, other: Option<&Hand>) -> Option<Isometry3<f32>> {
-        let in_hand = self.in_hand.filter(|_| hand.tracked)?;
-        let by_first = hand.pose * in_hand;
-        let Some((other, in_second)) = other.zip(self.in_second) else { return Some(by_first) };
-        let by_wrists = by_first
-            .rotation
-            .try_slerp(&(other.pose * in_second).rotation, 0.5, 1e-6)
-            .unwrap_or(by_first.rotation);
-        let own_line =
-            in_second.inverse().translation.vector - in_hand.inverse().translation.vector;
-        let line = other.pose.translation.vector - hand.pose.translation.vector;
-        let share = (own_line.norm().min(line.norm()) / SHORTEST_LINE).min(1.0);
-        let aim = UnitQuaternion::scaled_rotation_between(&(by_wrists * own_line), &line, share);
-        let rotation = aim.unwrap_or_default() * by_wrists;
-        let middle = hand.pose.translation.vector + line / 2.0;
-        Some(Isometry3::from_parts((middle - rotation * self.grip()?.coords).into(), rotation))
+        if let Some((wall, velocity)) = pushed {
+            Pushable::push(step, wall, place * own_centre, velocity);
+        }
     }
 }
 

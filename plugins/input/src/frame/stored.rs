@@ -2,6 +2,7 @@
 
 use super::{Action, Device, Frame};
 use crate::{Controller, Tracking};
+use fulcrum_fingers::Joints;
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion};
 use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
@@ -21,7 +22,16 @@ macro_rules! sparse {
     };
 }
 
-sparse!(Hand { pose: Option<Pose>, aim: Option<Pose>, grip: f32, trigger: f32, simple: bool, });
+sparse!(Hand {
+    pose: Option<Pose>,
+    aim: Option<Pose>,
+    grip: f32,
+    trigger: f32,
+    simple: bool,
+    thumb_up: bool,
+    trigger_touched: bool,
+    joints: Option<[[i16; 3]; Joints::COUNT]>,
+});
 
 sparse!(Stored {
     movement: [f32; 2],
@@ -55,12 +65,15 @@ impl From<Frame> for Stored {
     fn from(frame: Frame) -> Self {
         let actions =
             |bits: u32| Action::iter().filter(|&action| bits & 1 << action as u32 != 0).collect();
-        let hand = |Controller { pose, aim, grip, trigger, is_simple }| Hand {
-            pose: pose.map(pack),
-            aim: aim.map(pack),
-            grip,
-            trigger,
-            simple: is_simple,
+        let hand = |it: Controller| Hand {
+            pose: it.pose.map(pack),
+            aim: it.aim.map(pack),
+            grip: it.grip,
+            trigger: it.trigger,
+            simple: it.is_simple,
+            thumb_up: it.is_thumb_up,
+            trigger_touched: it.is_trigger_touched,
+            joints: it.joints,
         };
         Self {
             movement: frame.movement.into(),
@@ -83,12 +96,15 @@ impl From<Stored> for Frame {
         let bits = |actions: Vec<Action>| {
             actions.into_iter().fold(0, |bits, action| bits | 1 << action as u32)
         };
-        let controller = |Hand { pose, aim, grip, trigger, simple }| Controller {
-            pose: pose.and_then(unpack),
-            aim: aim.and_then(unpack),
-            grip,
-            trigger,
-            is_simple: simple,
+        let controller = |it: Hand| Controller {
+            pose: it.pose.and_then(unpack),
+            aim: it.aim.and_then(unpack),
+            grip: it.grip,
+            trigger: it.trigger,
+            is_simple: it.simple,
+            is_thumb_up: it.thumb_up,
+            is_trigger_touched: it.trigger_touched,
+            joints: it.joints,
         };
         let within =
             |numbers: [f32; 2], most: f32| numbers.map(|number| number.clamp(-most, most)).into();

@@ -122,16 +122,19 @@ macro_rules! one_way_control {
             let Self { part, handle, reach, breakaway, .. } = self;
             control::describe(&mut self.holdable, step, **part, **handle, **reach, **breakaway);
             self.set_value(self.value.unwrap_or(*self.start));
+            self.solid = Solid::new(Travel::at(*self.start, &self.tuning()).value(), true);
             self.outlet = Outlet::connect(step, &self.targets);
         }
 
         fn travel_on(&mut self, step: &mut Step, inputs: &Inputs) {
             let (mut travel, hand) = (self.travel, self.hand_motion(step.graph));
+            let mut solid = std::mem::take(&mut self.solid);
             let (tuning, part) = (self.tuning(), self.holdable.part);
             let felt = control::advance(&mut travel, &tuning, step, inputs, *self.locked, hand);
             let place = |graph: &Graph, value| self.place(graph, value);
             let bump =
-                super::solid::make_way(step, part, (&mut travel, &tuning), self.value(), place);
+                solid.make_way(step, &self.holdable, (&mut travel, &tuning), self.value(), place);
+            self.solid = solid;
             let felt = if travel.is_obstructed() { bump } else { felt };
             (self.travel, self.value) = (travel, Some(travel.value()));
             set_local_pose(step.graph, part, self.place(step.graph, self.value()));

@@ -4,7 +4,7 @@ mod outline;
 
 use super::{
     control::{self, LOCK, VALUE, check_parts, mean},
-    solid::make_way,
+    solid::Solid,
 };
 use crate::{
     Tuning,
@@ -75,6 +75,7 @@ mechanism! {
         #[component(include)]
         pushable: Pushable,
         leaf: Leaf,
+        solid: Solid,
         outlet: Outlet,
         is_locked: bool,
     }
@@ -236,6 +237,7 @@ impl Mechanism for Door {
             self.holdable.motion = Motion::Lift;
         }
         self.outlet = Outlet::connect(step, &self.targets);
+        self.solid = Solid::new(Leaf::at(*self.start, &self.tuning()).travel.value(), false);
         mount_all(step.graph, step.node);
     }
 
@@ -281,9 +283,10 @@ impl Mechanism for Door {
             closer: if *step.graph.physics.enabled { *self.closer } else { 0.0 },
         };
         let felt = leaf.step(&tuning, &efforts, step.elapsed);
-        let bump = make_way(step, part, (&mut leaf.travel, &tuning), from, |graph, value| {
-            self.place(graph, value)
-        });
+        let (mut solid, place) =
+            (std::mem::take(&mut self.solid), |graph: &Graph, value| self.place(graph, value));
+        let bump = solid.make_way(step, &self.holdable, (&mut leaf.travel, &tuning), from, place);
+        self.solid = solid;
         let felt = if leaf.travel.is_obstructed() { bump } else { felt };
         (self.leaf, self.value) = (leaf, Some(leaf.travel.value()));
         set_local_pose(step.graph, part, self.place(step.graph, self.value()));

@@ -5,6 +5,7 @@ mod conversion;
 use super::{
     control::{self, check_parts, mean, one_way_control},
     drawing,
+    solid::Solid,
 };
 use crate::{Spring, Travel, Tuning};
 use fulcrum_bodies::{local_pose, set_local_pose};
@@ -118,6 +119,7 @@ mechanism! {
         #[component(include)]
         holdable: Holdable,
         travel: Travel,
+        solid: Solid,
         outlet: Outlet,
     }
 }

@@ -3,12 +3,13 @@
 use super::{
     control::{self, check_parts, mean, one_way_control},
     drawing,
+    solid::Solid,
 };
 use crate::{Spring, Travel, Tuning};
 use fulcrum_bodies::{local_pose, parent_transform, set_local_pose};
 use fulcrum_protocol::{
-    Description, Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Preview, Probes, Review, Rig,
-    Sketch, State, Step, Track, Wire, mechanism, prelude::*,
+    Description, Holdable, Ink, Inputs, Mechanism, Motion, Outlet, Preview, Probes, Pushable,
+    Review, Rig, Sketch, State, Step, Track, Wire, mechanism, prelude::*,
 };
 use fyrox::scene::sound::Sound;
 
@@ -78,7 +79,10 @@ mechanism! {
     runtime {
         #[component(include)]
         holdable: Holdable,
+        #[component(include)]
+        pushable: Pushable,
         travel: Travel,
+        solid: Solid,
         outlet: Outlet,
     }
 }
@@ -147,6 +151,7 @@ impl Mechanism for Slider {
             ..Holdable::default()
         };
         self.begin(step);
+        self.pushable.part = self.holdable.part;
         self.rest.get_or_insert(local_pose(step.graph, self.holdable.part).translation.vector);
     }
 
@@ -156,6 +161,10 @@ impl Mechanism for Slider {
     }
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
+        if let Some((_, velocity)) = self.pushable.push.take().filter(|_| !self.holdable.is_held())
+        {
+            self.travel.shove(velocity.dot(&self.holdable.geometry(step.graph).axis));
+        }
         self.travel_on(step, inputs);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::arc::Arc;
 use fulcrum_bodies::{drawn_pose, set_local_pose};
-use fulcrum_protocol::prelude::*;
+use fulcrum_protocol::{Side, prelude::*};
 use fyrox::scene::mesh::Mesh;
 
 /// Degrees that each joint of a finger bends by, in an open hand and in a fist.
@@ -13,7 +13,8 @@ const BEND: [f32; 2] = [12.0, 78.0];
 #[type_uuid(id = "624c8a03-6961-4f94-b029-bf36c0d42a09")]
 #[visit(optional)]
 pub struct Parts {
-    /// The left hand. The nodes below it with "Joint" in their names bend about their own Y as it closes.
+    /// The left hand. Its first visible child with a skinned mesh is posed by its bones' names. With none,
+    /// the nodes below it with "Joint" in their names bend about their own Y as it closes.
     pub left_hand: Handle<Node>,
     /// The right hand, likewise.
     pub right_hand: Handle<Node>,
@@ -74,6 +75,10 @@ pub(super) fn highlight(
 }
 
 impl Parts {
+    pub(super) fn hand(&self, side: Side) -> Handle<Node> {
+        [self.left_hand, self.right_hand][side as usize]
+    }
+
     pub(super) fn hide(&self, graph: &mut Graph) {
         let hands = [self.left_hand, self.right_hand, self.left_highlight, self.right_highlight];
         for part in hands.into_iter().chain([self.reticle, self.arc, self.landing, self.veil]) {

@@ -6,8 +6,17 @@ mod intent;
 mod outline;
 
 use super::{
-    PlayerPlugin, checkpoint::Reached, crouch::Crouch, display::Parts, distance_grab::DistanceGrab,
-    room, solid_hand::SolidHand, teleport::Teleport, virtual_hand::VirtualHand,
+    PlayerPlugin,
+    checkpoint::Reached,
+    crouch::Crouch,
+    display::Parts,
+    distance_grab::DistanceGrab,
+    glove::{self, Bones, Glove},
+    room,
+    signs::Signs,
+    solid_hand::SolidHand,
+    teleport::Teleport,
+    virtual_hand::VirtualHand,
 };
 use crate::{Rig, level_forward};
 use fulcrum_bodies::{local_pose, pose, set_pose};
@@ -16,6 +25,7 @@ use fulcrum_protocol::{
     Award, Carry, Claim, Feedback, Footing, Grasp, Intent, Keeper, Outlined, PlaySpace, Priority,
     Side, Signal, Snapshot, Stage, Step, Trunk, Turn, approach, make_carrier, prelude::*, require,
 };
+use fyrox::resource::model::ModelResource;
 use hands::Stance;
 
 /// Seconds in which the view clears after a teleport or a fall.
@@ -44,6 +54,10 @@ pub struct Player {
     pub head: InheritableVariable<Handle<Node>>,
     /// The nodes that show the hands, the aim and the comfort effects.
     pub parts: InheritableVariable<Parts>,
+    /// A rigged model of the left hand. It is drawn unless that hand's node has a visible child of its own.
+    pub left_glove: InheritableVariable<Option<ModelResource>>,
+    /// The same for the right hand.
+    pub right_glove: InheritableVariable<Option<ModelResource>>,
     #[reflect(hidden)]
     checkpoint: Option<Vector3<f32>>,
     #[component(include)]
@@ -74,7 +88,12 @@ struct State {
     solid_hands: [SolidHand; 2],
     distance_grabs: [DistanceGrab; 2],
     /// Where each hand was last drawn, in the body's frame.
-    drawn_hands: [Vector3<f32>; 2],
+    drawn_hands: [Isometry3<f32>; 2],
+    gloves: [Glove; 2],
+    signs: [Signs; 2],
+    were_bare: [bool; 2],
+    /// Whether a glove is drawn for a mouse or a pad.
+    shows_glove: bool,
     crouch: Crouch,
     virtual_hand: VirtualHand,
     other_virtual_hand: VirtualHand,
@@ -99,6 +118,8 @@ impl Default for Player {
             space: Handle::NONE.into(),
             head: Handle::NONE.into(),
             parts: Parts::default().into(),
+            left_glove: None.into(),
+            right_glove: None.into(),
             checkpoint: None,
             play_space: PlaySpace::default(),
             outlined: Outlined::new::<Self>(),
@@ -127,6 +148,10 @@ impl Player {
     /// How far the edge of the view is darkened, from 0 to 1.
     pub fn vignette(&self) -> f32 {
         self.state.vignette
+    }
+
+    fn glove(&self, side: Side) -> Option<&ModelResource> {
+        [&self.left_glove, &self.right_glove][side as usize].as_ref()
     }
 
     fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
@@ -161,12 +186,22 @@ impl Player {
         self.state = State {
             is_on: true,
             rig: Rig::new(local_pose(step.graph, *self.space), &local_pose(step.graph, *self.head)),
+            gloves: Side::BOTH.map(|side| {
+                self.glove(side)
+                    .inspect(|model| glove::put_on(step.graph, self.parts.hand(side), model));
+                let bones = Bones::find(step.graph, self.parts.hand(side), side);
+                Glove::new(
+                    side,
+                    bones
+                        .and_then(|it| it.inspect_err(|problem| step.warn("Player", problem)).ok()),
+                )
+            }),
             ..State::default()
         };
         Ok(())
     }
 
-    fn step(&mut self, step: &mut Step, frame: Frame, settings: &Settings) {
+    fn step(&mut self, step: &mut Step, mut frame: Frame, settings: &Settings) {
         let state = &mut self.state;
         let (body, was_grounded) = (pose(step.graph, step.node), state.is_grounded);
         let feet = body * Point3::origin();
@@ -175,7 +210,13 @@ impl Player {
             .try_get_of_type::<RigidBody>(step.node)
             .map(RigidBody::lin_vel)
             .unwrap_or_default();
-        state.frame = frame;
+        for (side, (signs, grasp)) in
+            Side::BOTH.into_iter().zip(state.signs.iter_mut().zip(&state.grasps))
+        {
+            frame.stick.x =
+                (frame.stick.x + signs.turn(&frame, side, grasp, step.seconds)).clamp(-1.0, 1.0);
+        }
+        (state.frame, state.shows_glove) = (frame, settings.game.glove);
         let jumped =
             state.rig.look(&frame, settings, !state.virtual_hand.has_controls(), step.seconds);
         let eyes = body * state.rig.space() * state.rig.head() * Point3::origin();
@@ -198,21 +239,37 @@ impl Player {
         let destination = if feet.y < *self.lowest {
             self.checkpoint.map(|feet| (feet.into(), Vector3::zeros()))
         } else {
-            let pointer = frame
-                .tracking
-                .controllers
-                .iter()
-                .flatten()
-                .find_map(|controller| controller.aim.or(controller.pose));
-            let pointer = (teleports && frame.focused)
-                .then(|| pointer.map_or(head, |pointer| space * pointer));
-            self.state.teleport.update(
-                step.graph,
-                intent.walk.dot(&level_forward(&head)),
-                pointer,
-                &trunk,
-                self.state.rig.height(),
-            )
+            let (state, main) =
+                (&mut self.state, Side::BOTH[usize::from(!settings.vr.left_handed)]);
+            // The other hand stands in while that one is full.
+            let main = Side::BOTH
+                [main as usize ^ usize::from(state.grasps[main as usize].held().is_some())];
+            let was_signing = state.signs.iter().any(Signs::is_aiming);
+            state.signs[main as usize ^ 1].stop_aiming();
+            let signed = state.signs[main as usize].teleport(
+                &frame,
+                main,
+                &state.grasps[main as usize],
+                step.seconds,
+            );
+            let (stick, pointer) = match signed.filter(|_| !state.is_flying) {
+                Some((stick, pointer)) => (stick, Some(space * pointer)),
+                None => {
+                    let pointer = frame
+                        .tracking
+                        .controllers
+                        .iter()
+                        .flatten()
+                        .find_map(|it| it.aim.or(it.pose));
+                    // A hand that has given up its sign has not let go of a stick.
+                    let is_aimed = teleports && frame.focused && !was_signing;
+                    (
+                        intent.walk.dot(&level_forward(&head)),
+                        is_aimed.then(|| pointer.map_or(head, |it| space * it)),
+                    )
+                }
+            };
+            state.teleport.update(step.graph, stick, pointer, &trunk, state.rig.height())
         };
         if teleports {
             intent.walk = Vector3::zeros();

@@ -65,14 +65,26 @@ pub(super) fn has_room(graph: &Graph, feet: Point3<f32>, height: f32) -> bool {
 /// step up to the eyes. So it clears a railing, but passes no window, hatch or bars.
 pub(super) fn has_way(graph: &Graph, from: Point3<f32>, to: Point3<f32>, height: f32) -> bool {
     const CROUCHED: f32 = 1.1;
+    const SIDESTEP: f32 = 0.55;
     let (tall, is_wall) = (CROUCHED.min(height), |collider: &Collider| is_wall(graph, collider));
     // One who is ducking already may go on just above the floor.
     [0.3, 0.02, 0.65, 1.0, 1.35, 1.7].into_iter().filter(|&lift| lift < height).any(|lift| {
         let (_, centre) = body(from + Vector3::y() * lift, tall);
         // Slimmer than the body, which may be leaning on a wall.
         let shape = Shape::Capsule { height: tall, radius: BODY_RADIUS - 0.01 };
-        [Vector3::zeros(), to - from]
-            .iter()
-            .all(|&travel| sweep(graph, shape, centre, travel, &is_wall).is_none())
+        let stop = |start: Vector3<f32>, travel| {
+            sweep(graph, shape, Isometry3::from(start) * centre, travel, &is_wall)
+        };
+        let (line, start) = (to - from, Vector3::zeros());
+        if stop(start, Vector3::zeros()).is_some() {
+            return false;
+        }
+        // It steps round a post.
+        let Some(post) = stop(start, line) else { return true };
+        let side = line.cross(&Vector3::y()).try_normalize(1e-6).unwrap_or_default() * SIDESTEP;
+        let beside = line.cap_magnitude(post.distance + BODY_RADIUS);
+        [beside + side, beside - side]
+            .into_iter()
+            .any(|via| stop(start, via).or_else(|| stop(via, line - via)).is_none())
     })
 }

@@ -140,15 +140,16 @@ impl Wrench {
     }
 
     fn be_carried(&mut self, step: &mut Step) {
-        let place = pose(step.graph, step.node);
-        let offered_to = self
-            .holdable
-            .is_held()
-            .then(|| Dock::nearest(step.graph, &self.holdable.fit, &place, true))
-            .flatten();
+        // Playtests and recordings from before it had a handhold offer it as they picked it up.
+        let places =
+            [Some(pose(step.graph, step.node)), self.carry.as_taken(step.graph, &self.holdable)];
+        let mut places = places.into_iter().flatten().filter(|_| self.holdable.is_held());
+        let offered_to = places.find_map(|place| {
+            Some((Dock::nearest(step.graph, &self.holdable.fit, &place, true)?, place))
+        });
         self.is_clear |= offered_to.is_none();
-        if let Some(bolt) =
-            offered_to.filter(|&bolt| self.is_clear && hole_of(step.graph, bolt).is_some())
+        if let Some((bolt, place)) =
+            offered_to.filter(|&(bolt, _)| self.is_clear && hole_of(step.graph, bolt).is_some())
         {
             self.phase = twist_on(&pose(step.graph, bolt), &place);
             self.fit(step, bolt);
@@ -190,6 +191,7 @@ impl Mechanism for Wrench {
             axis: Vector3::z(),
             handle: *self.handle,
             reach: *self.reach,
+            two_handed: true,
             fit,
             ..Holdable::default()
         };
@@ -211,7 +213,7 @@ impl Mechanism for Wrench {
             self.holdable.pulse(step, pulse.strength);
         } else if let Some(Grip::Take(hand) | Grip::Keep(hand)) = message.downcast_ref::<Grip>()
             && self.is_fitted()
-            && self.holdable.holds.iter().any(|hold| hold.hand.is(hand))
+            && self.holdable.holds.first().is_some_and(|hold| hold.hand.is(hand))
         {
             self.pass_on_grip(step);
         }

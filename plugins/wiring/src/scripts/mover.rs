@@ -80,9 +80,10 @@ impl Mover {
         let is_moving = next != before && *step.graph.physics.enabled;
         let passage =
             is_moving.then(|| Passage::new(step.graph, step.or_own(*self.part), &place)).flatten();
+        let middle = pose(step.graph, step.or_own(*self.part)) * Point3::origin();
         let strides = (goal - before) / (next - before);
         let Clearance { share, is_blocked, squeezed } =
-            passage.map_or(Clearance::FREE, |it| Clearance::find(step, &it, strides));
+            passage.map_or(Clearance::FREE, |it| Clearance::find(step, &it, middle, strides));
         for (body, by) in squeezed {
             set_pose(step.graph, body, Isometry3::from(by) * pose(step.graph, body));
         }

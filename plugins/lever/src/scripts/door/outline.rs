@@ -62,8 +62,13 @@ pub(super) fn convert(rig: &mut Rig) -> Handle<Node> {
     let (form, hinge) = (rig.form, rig.form.hinge());
     let thin = form.axes_by_length()[0];
     let part = rig.marker(rig.root, "Part", hinge.pivot);
-    let leaf =
-        rig.add(part, "Leaf", hinge.pivot, RigidBodyBuilder::new(BaseBuilder::new()).build_node());
+    // At its middle, since physics does not mirror a collider's offset.
+    let leaf = rig.add(
+        part,
+        "Leaf",
+        form.centre(),
+        RigidBodyBuilder::new(BaseBuilder::new()).build_node(),
+    );
     rig.make_moving(leaf, RigidBodyType::Static);
     let handle = rig.marker(part, "Handle", hinge.handle);
     rig.marker(handle, Holdable::OTHER_SIDE, hinge.handle - form.out(thin) * form.size[thin]);

@@ -1,14 +1,16 @@
 //! Poses what is only drawn, and words the prompt.
 
-use super::Player;
+use super::{Player, State};
 use crate::scripts::{
     arc::scenery,
-    display, hud,
+    display,
+    glove::{Glove, Posture, free_joints},
+    hud,
     room::{LONGEST_LEAN, head_in_wall, level},
 };
 use fulcrum_bodies::{drawn_pose, ray, set_local_pose};
 use fulcrum_input::{Device, Devices, Frame};
-use fulcrum_protocol::{Holdable, Motion, Step, prelude::*};
+use fulcrum_protocol::{Grasp, Holdable, Motion, Side, Step, prelude::*};
 
 impl Player {
     /// Hides the hands, and all else that follows them or the head, until the player's next step.
@@ -30,6 +32,7 @@ impl Player {
         let Some(((body, player), head)) = player.zip(tracking.head) else { return };
         let (parts, room, camera, height) =
             (*player.parts, *player.space, *player.head, player.state.rig.height());
+        let bones = player.state.gloves.each_ref().map(|glove| glove.bones.clone());
         if ![room, camera].iter().all(|&node| graph.is_valid_handle(node)) {
             return;
         }
@@ -38,12 +41,21 @@ impl Player {
             graph[room].set_position(Vector3::zeros());
         }
         let space = drawn_pose(graph, room);
-        for (controller, (hand, sense)) in
-            tracking.controllers.iter().zip([(parts.left_hand, -1.0), (parts.right_hand, 1.0)])
-        {
-            let controller = controller.unwrap_or_default();
-            display::show(graph, hand, controller.pose.map(|pose| space * pose));
-            display::close_hand(graph, hand, controller.grip.max(controller.trigger), sense);
+        for (side, bones) in Side::BOTH.into_iter().zip(bones) {
+            let controller = tracking.controllers[side as usize].unwrap_or_default();
+            display::show(graph, parts.hand(side), controller.pose.map(|pose| space * pose));
+            match bones {
+                Some(bones) => bones.pose(graph, &free_joints(&controller, side)),
+                None => display::close_hand(
+                    graph,
+                    parts.hand(side),
+                    controller.grip.max(controller.trigger),
+                    sense(side),
+                ),
+            }
+        }
+        if let Ok(player) = graph.try_get_script_of_mut::<Self>(body) {
+            player.state.gloves.iter_mut().for_each(Glove::hide);
         }
         set_local_pose(graph, camera, head);
         let feet = drawn_pose(graph, body) * Point3::origin();
@@ -63,64 +75,25 @@ impl Player {
         set_local_pose(graph, *self.space, state.rig.space());
         set_local_pose(graph, *self.head, state.rig.head());
         let (space, head) = (drawn_pose(graph, *self.space), drawn_pose(graph, *self.head));
-        let virtual_hand = &state.virtual_hand;
-
-        for (side, hand, ring, sense) in [
-            (0, parts.left_hand, parts.left_highlight, -1.0),
-            (1, parts.right_hand, parts.right_highlight, 1.0),
-        ] {
-            let (grasp, controller) = (&state.grasps[side], state.frame.tracking.controllers[side]);
-            let is_virtual = side == 1 && state.aims_by_gaze();
-            let is_on_handle = |node| {
-                Holdable::of(graph, node).is_some_and(|held| {
-                    matches!(
-                        held.motion,
-                        Motion::Swing
-                            | Motion::Lift
-                            | Motion::Slide
-                            | Motion::Tilt
-                            | Motion::Wrench
-                    )
-                })
-            };
-            let virtual_anchor = virtual_hand
-                .grasp
-                .held()
-                .filter(|&node| is_virtual && is_on_handle(node))
-                .and_then(|_| virtual_hand.grasp.anchor(graph));
-            let anchor = virtual_anchor
-                .or(grasp.anchor(graph).filter(|_| !state.distance_grabs[side].is_pulling()));
-            let mut free = space * state.hands[side];
-            free.translation.vector += state.solid_hands[side].shortfall();
-            let touched = grasp.touched().and_then(|node| {
-                Some((node, Holdable::of(graph, node)?.grip_near(graph, free * Point3::origin())))
-            });
-            let target = virtual_hand.target.filter(|_| is_virtual).or(touched);
+        for (side, ring) in
+            Side::BOTH.into_iter().zip([parts.left_highlight, parts.right_highlight])
+        {
+            let target = state.draw_hand(
+                graph,
+                [step.node, parts.hand(side)],
+                side,
+                [space, head],
+                step.seconds,
+            );
             let target = target.and_then(|(node, grip)| {
                 Some((
                     grip,
                     Holdable::of(graph, node).filter(|it| it.motion != Motion::Worn)?.reach * 0.7,
                 ))
             });
-
-            let place =
-                anchor.or(controller.filter(|controller| controller.pose.is_some()).map(|_| free));
-            display::show(graph, hand, place);
-            state.drawn_hands[side] =
-                drawn_pose(graph, step.node).inv_mul(&place.unwrap_or(free)).translation.vector;
-            if place.is_some() {
-                let squeeze = controller.map_or(0.0, |controller| {
-                    controller.grip.max(controller.trigger).clamp(0.0, 1.0)
-                });
-                display::close_hand(
-                    graph,
-                    hand,
-                    if anchor.is_some() { 0.9 } else { squeeze },
-                    sense,
-                );
-            }
             display::highlight(graph, ring, &head, target);
         }
+        let virtual_hand = &state.virtual_hand;
         let reticle = (state.frame.tracking.head.is_some() && state.aims_by_gaze()).then(|| {
             // At the depth of what it is on, or the eyes would see it double.
             let (eye, range) = (head * Point3::origin(), *self.range);
@@ -165,5 +138,82 @@ impl Player {
             }
             None => String::new(),
         })
+    }
+}
+
+/// The sign of the X that a hand's palm faces.
+fn sense(side: Side) -> f32 {
+    if side == Side::Left { -1.0 } else { 1.0 }
+}
+
+impl State {
+    /// The grasp that a hand is drawn by, and its place on what that holds.
+    pub(super) fn on_thing(&self, graph: &Graph, side: usize) -> (&Grasp, Option<Isometry3<f32>>) {
+        let by_gaze = &[&self.other_virtual_hand, &self.virtual_hand][side].grasp;
+        match by_gaze.anchor(graph).filter(|_| self.shows_glove) {
+            // A mouse holds a button by its grip, but has no hand to show for that.
+            Some(anchor)
+                if by_gaze
+                    .held()
+                    .and_then(|it| Holdable::of(graph, it))
+                    .is_some_and(|it| it.motion != Motion::Press) =>
+            {
+                (by_gaze, Some(anchor))
+            }
+            _ => (
+                &self.grasps[side],
+                self.grasps[side].anchor(graph).filter(|_| !self.distance_grabs[side].is_pulling()),
+            ),
+        }
+    }
+
+    /// Returns what it would take, and where.
+    fn draw_hand(
+        &mut self,
+        graph: &mut Graph,
+        [body, node]: [Handle<Node>; 2],
+        side: Side,
+        [space, head]: [Isometry3<f32>; 2],
+        seconds: f32,
+    ) -> Option<(Handle<Node>, Point3<f32>)> {
+        let index = side as usize;
+        let mut glove = self.gloves[index].clone();
+        let (grasp, anchor) = self.on_thing(graph, index);
+        let controller = self.frame.tracking.controllers[index]
+            .filter(|_| std::ptr::eq(grasp, &self.grasps[index]));
+        let mut free = space * self.hands[index];
+        free.translation.vector += self.solid_hands[index].shortfall();
+        let place = anchor.or(controller.and_then(|it| it.pose).map(|_| free));
+        display::show(graph, node, place);
+        if place.is_none() {
+            glove.hide();
+        } else {
+            glove.update(
+                graph,
+                &Posture {
+                    grasp,
+                    anchor,
+                    free: controller.map_or(head, |_| free),
+                    controller,
+                    space,
+                },
+                seconds,
+            );
+        }
+        if glove.bones.is_none() && place.is_some() {
+            let squeeze = controller.map_or(0.0, |it| it.grip.max(it.trigger).clamp(0.0, 1.0));
+            display::close_hand(
+                graph,
+                node,
+                if anchor.is_some() { 0.9 } else { squeeze },
+                sense(side),
+            );
+        }
+        (self.gloves[index], self.drawn_hands[index]) =
+            (glove, drawn_pose(graph, body).inv_mul(&place.unwrap_or(free)));
+        let touched = self.grasps[index].touched().and_then(|it| {
+            Some((it, Holdable::of(graph, it)?.grip_near(graph, free * Point3::origin())))
+        });
+        self.virtual_hand.target.filter(|_| side == Side::Right && self.aims_by_gaze()).or(touched)
     }
 }

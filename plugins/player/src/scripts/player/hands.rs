@@ -1,7 +1,8 @@
 //! Turns controllers, or a mouse or a pad, into grips.
 
 use super::Player;
-use crate::scripts::{aim::Gaze, hand_controls::HandControls};
+use crate::scripts::{aim::Gaze, glove::free_joints, hand_controls::HandControls};
+use fulcrum_fingers::Joints;
 use fulcrum_input::{Action, Controller, Device, Settings};
 use fulcrum_protocol::{Grasp, Hand, Holdable, Motion, Side, Step, Trunk, prelude::*};
 
@@ -57,6 +58,16 @@ impl Player {
         (hand.tracked, hand.trigger) = (controller.pose.is_some(), controller.trigger);
         let real = hand.pose * Point3::origin();
         let is_solid = *self.solid_hands && hand.tracked && real.coords.norm() < 1e6;
+        let joints = free_joints(controller, hand.side);
+        hand.fingertip = Some(hand.pose * joints.0[Joints::TIPS[1]]);
+        if controller.joints().is_some() {
+            state.signs[index].work(step.graph, &joints, grasp, &mut hand, step.seconds);
+        }
+        // Taking up a controller, or putting it down, is no motion of the hand.
+        hand.tracked &=
+            std::mem::replace(&mut state.were_bare[index], controller.joints().is_some())
+                == controller.joints().is_some()
+                || grasp.held().is_none();
         far.reel(grasp, &mut hand, step.seconds);
         if stance.jumped || !is_solid {
             solid.forget();
@@ -75,7 +86,7 @@ impl Player {
             return;
         }
         solid.push(step, real, controller.grip > 0.6, grasp.touched().is_some());
-        if settings.vr.distance_grab && grasp.touched().is_none() {
+        if settings.vr.distance_grab && grasp.touched().is_none() && state.teleport.arc.is_none() {
             let mut pointer = controller.aim.map_or(hand.pose, |aim| stance.space * aim);
             pointer.translation.vector += hand.stopped_at.map_or(Vector3::zeros(), |at| at - real);
             far.aim(step, grasp, hand, pointer);

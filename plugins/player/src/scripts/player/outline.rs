@@ -1,10 +1,10 @@
 //! What the player says of itself to tools and to saves.
 
 use super::Player;
-use crate::level_forward;
+use crate::{level_forward, scripts::glove::Bones};
 use fulcrum_bodies::pose;
 use fulcrum_protocol::{
-    Description, Ink, Outline, Persistent, Probes, Review, Sketch, State, prelude::*,
+    Description, Ink, Outline, Persistent, Probes, Reading, Review, Side, Sketch, State, prelude::*,
 };
 
 impl Outline for Player {
@@ -19,6 +19,11 @@ impl Outline for Player {
 
     fn review(&self, review: &mut Review) {
         review.errors.extend(self.check(review.graph, review.node).err());
+        let rigs = Side::BOTH.map(|side| Bones::find(review.graph, self.parts.hand(side), side));
+        let models =
+            Side::BOTH.into_iter().filter_map(|side| Bones::check(self.glove(side)?, side).err());
+        review.warnings.extend(models);
+        review.warnings.extend(rigs.into_iter().flatten().filter_map(Result::err));
     }
 
     fn sketch(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
@@ -34,7 +39,20 @@ impl Outline for Player {
         probes.offer("head", || head.translation.vector);
         probes.offer("gaze", || head * Vector3::z());
         for (name, hand) in ["left_hand", "right_hand"].into_iter().zip(self.state.drawn_hands) {
-            probes.offer(name, || (pose(graph, node) * Point3::from(hand)).coords);
+            probes.offer(name, || (pose(graph, node) * hand).translation.vector);
+        }
+        for (side, name) in ["left_joints", "right_joints"].into_iter().enumerate() {
+            probes.offer(name, || {
+                // What it holds has moved since it was drawn.
+                let hand = self
+                    .state
+                    .on_thing(graph, side)
+                    .1
+                    .unwrap_or(pose(graph, node) * self.state.drawn_hands[side]);
+                Reading::List(
+                    self.state.gloves[side].joints().moved(&hand).0.map(Into::into).into(),
+                )
+            });
         }
         probes.offer("grounded", || self.is_grounded());
         probes.offer("flying", || self.is_flying());
@@ -59,6 +77,8 @@ impl Persistent for Player {
         state.field("hands", &mut own.hands);
         state.field("solid_hands", &mut own.solid_hands);
         state.field("distance_grabs", &mut own.distance_grabs);
+        state.field("signs", &mut own.signs);
+        state.field("were_bare", &mut own.were_bare);
         state.field("crouch", &mut own.crouch);
         state.field("virtual_hand", &mut own.virtual_hand);
         state.field("other_virtual_hand", &mut own.other_virtual_hand);

@@ -1,12 +1,15 @@
 //! How much of a step a mover can take, without crushing or flinging anything.
 
-use fulcrum_bodies::{Passage, Room};
-use fulcrum_protocol::{Carrier, Step, WALKABLE, prelude::*};
+use fulcrum_bodies::{Passage, Room, mass};
+use fulcrum_protocol::{Carrier, Step, WALKABLE, is_player, prelude::*};
+use fyrox::scene::collider::Collider;
 
 /// Metres a second at which it pushes things.
 const GENTLE: f32 = 1.2;
 /// The share of gravity at which it slows with a load on top, which would otherwise fly on.
 const BRAKING: f32 = 0.8;
+/// Metres under a vehicle's body, at most.
+const CLEARANCE: f32 = 1.0;
 /// Metres that it goes into what physics has not yet found it touching.
 const FIRST_BITE: f32 = 0.015;
 /// Metres into a thing at which that is jammed, whatever is behind it.
@@ -24,9 +27,17 @@ pub(super) struct Clearance {
 impl Clearance {
     pub const FREE: Self = Self { share: 1.0, is_blocked: false, squeezed: Vec::new() };
 
-    /// `strides` is how many such passages are left of the journey.
-    pub fn find(step: &Step, passage: &Passage, strides: f32) -> Self {
+    /// `middle` is where the part is, and `strides` is how many such passages are left of the journey.
+    pub fn find(step: &Step, passage: &Passage, middle: Point3<f32>, strides: f32) -> Self {
         let (graph, mut found) = (&*step.graph, Self::FREE);
+        // A vehicle stands on rays, so nothing touches it.
+        let rise = (passage.motion(1.0) * middle - middle).y;
+        let is_load = |it: &Collider| mass(graph, it.parent()).is_some() && !is_player(graph, it);
+        if rise > GENTLE * step.seconds && passage.has_over(CLEARANCE, &is_load) {
+            let slowing = BRAKING * graph.physics.gravity.norm();
+            let speed = (GENTLE * GENTLE + 2.0 * slowing * rise * (strides - 1.0).max(0.0)).sqrt();
+            found.share = (speed * step.seconds / rise).min(1.0);
+        }
         passage.meetings(|it| {
             // A walker keeps its feet at any speed.
             let is_rider = it.normal.y > WALKABLE && graph[it.body].has_script::<Carrier>();
