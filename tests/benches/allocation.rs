@@ -195,7 +195,11 @@ fn denting() -> usize {
 
 fn holding() -> usize {
     let ring = |at: u32, y| {
-        Point3::new((at as f32 * 0.3927).cos() * 0.015, y, (at as f32 * 0.3927).sin() * 0.015)
+        Point3::new(
+            (at as f32 * std::f32::consts::FRAC_PI_8).cos() * 0.015,
+            y,
+            (at as f32 * std::f32::consts::FRAC_PI_8).sin() * 0.015,
+        )
     };
     let bar = (0..16).flat_map(|at| {
         [

@@ -115,11 +115,14 @@ fn an_upturned_palm_aims_a_teleport_and_only_a_pinch_goes_there() {
 }
 
 #[test]
-fn a_thumb_to_one_side_turns_that_way_once() {
+fn a_thumb_to_one_side_turns_that_way_once_though_it_flickers() {
     for (roll, degrees) in [(90, -30.0), (-90, 30.0), (0, 0.0)] {
         let test = Playtest::new().with("settings.vr.snap_angle = 30").hand(0.0, "right", HAND);
         let test = test
             .at(0.0, format!("right_curl = [0, 1, 1, 1, 1], right_hand_rotation = [0, 0, {roll}]"));
+        let test = [0.4, 0.7].into_iter().fold(test, |it, time| {
+            it.at(time, "right_tracked = false").at(time + 0.03, "right_tracked = true")
+        });
         let forward = test.run(1.0, &["player.forward"]).vector(1.0, "player.forward");
         assert_near(forward.x.atan2(forward.z).to_degrees(), degrees, 0.1);
     }
@@ -139,5 +142,70 @@ fn the_other_hand_teleports_only_while_the_main_one_is_full() {
             (trace.number(0.8, "player.position.z") > 4.0, trace.flag(0.8, "it.held")),
             (goes, goes)
         );
+    }
+}
+
+/// Moves the fingers evenly between two times.
+fn bend(test: Playtest, [start, end]: [f32; 2], from: [f32; 5], to: [f32; 5]) -> Playtest {
+    (0..=30).map(|step| step as f32 / 30.0).fold(test, |test, share| {
+        let curls: [f32; 5] = std::array::from_fn(|it| from[it] + (to[it] - from[it]) * share);
+        test.at(start + (end - start) * share, format!("right_curl = {curls:?}"))
+    })
+}
+
+#[test]
+fn an_upturned_hand_that_closes_into_a_fist_goes_nowhere() {
+    for seconds in [0.15, 0.6, 2.0] {
+        let test = Playtest::new()
+            .hand(0.0, "right", HAND)
+            .at(0.0, format!("{OPEN}, right_hand_rotation = [0, 0, 90]"));
+        let trace =
+            bend(test, [0.5, 0.5 + seconds], [0.0; 5], [1.0; 5]).run(2.6, &["player.position"]);
+        assert_close(trace.vector(2.6, "player.position"), V3::zeros(), 0.01);
+    }
+}
+
+#[test]
+fn closing_on_a_knob_and_letting_go_of_it_do_not_turn_it() {
+    for closed in [[0.55, 0.55, 0.0, 0.0, 0.0], [1.0; 5]] {
+        let test = Playtest::new()
+            .spawn("it", "prefab = 'knob', position = [0, 1.2, 0.5], set = { lever.start = 90 }");
+        let hand = test.place("it").handle - to_pinch();
+        let test = bend(test.hand(0.0, "right", hand), [0.0, 0.4], [0.0; 5], closed);
+        let trace = bend(test, [0.6, 1.0], closed, [0.0; 5]).run(1.1, &["it.value", "it.held"]);
+        assert!(trace.flag(0.5, "it.held"));
+        assert_near(trace.number(1.1, "it.value"), trace.number(0.0, "it.value"), 1.0);
+    }
+}
+
+#[test]
+fn a_thumb_reverses_a_ratchet_each_time_that_it_is_raised_but_not_when_it_twitches() {
+    let test = Playtest::new().spawn("it", "prefab = 'ratchet', position = [0, 1.2, 0.5]");
+    let handle = test.place("it").handle;
+    let raise = |test: Playtest, (time, seconds): (f32, f32)| {
+        test.at(time, "right_curl = [0, 1, 1, 1, 1]").at(time + seconds, FIST)
+    };
+    let test = [(0.3, 0.3), (0.8, 0.05), (1.1, 0.3)]
+        .into_iter()
+        .fold(test.hand(0.0, "right", handle).at(0.0, FIST), raise);
+    let trace = test.run(1.6, &["it.clockwise"]);
+    let reversed = [0.7, 1.0, 1.6]
+        .map(|time| trace.flag(time, "it.clockwise") != trace.flag(0.2, "it.clockwise"));
+    assert_eq!(reversed, [true, true, false]);
+}
+
+#[test]
+fn a_small_thing_stays_between_the_fingers_that_pinch_it() {
+    let keys = format!(
+        "sphere = 0.008, body = 'dynamic', mass = 0.02, scripts = ['carryable'], position = {}",
+        xyz(HAND + to_pinch())
+    );
+    let trace = Playtest::new()
+        .spawn("it", keys)
+        .hand(0.0, "right", HAND)
+        .at(0.0, PINCH)
+        .run(0.5, &[JOINTS, "it.position"]);
+    for tip in [5, 10] {
+        assert_close(trace.list(0.5, JOINTS)[tip], trace.vector(0.5, "it.position"), 0.015);
     }
 }

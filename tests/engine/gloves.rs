@@ -267,3 +267,29 @@ fn a_games_own_hand_is_posed_by_its_bones_names_and_a_missing_bone_is_named() {
         .run_with_warnings(0.1, &[])
         .assert_one_warning(&["right glove", "ring3"]);
 }
+
+#[test]
+fn a_finger_that_is_pushed_through_a_button_is_drawn_on_its_cap() {
+    let test = Playtest::new()
+        .spawn("it", "prefab = 'button', position = [0, 1.2, 0.6], rotation = [-90, 0, 0]");
+    let test = test.hand(0.0, "right", v(0.03, 1.15, 0.3)).at(0.0, "right_curl = [1, 0, 1, 1, 1]");
+    let trace =
+        test.hand(0.5, "right", v(0.03, 1.15, 0.52)).run(0.7, &[JOINTS, "it.handle", "it.held"]);
+    assert!(trace.flag(0.7, "it.held"));
+    assert_near(trace.list(0.7, JOINTS)[10].z, trace.vector(0.7, "it.handle").z, 0.003);
+}
+
+#[test]
+fn it_turns_about_a_bar_with_the_wrist_and_stays_so_through_a_flicker() {
+    let test = Playtest::new().spawn("it", "prefab = 'lever', position = [0, 0.8, 0.4]");
+    let handle = test.place("it").handle;
+    let test = test
+        .take(0.2, "right", handle)
+        .at(0.4, "right_hand_rotation = [0, 0, 0]")
+        .at(0.6, "right_hand_rotation = [0, 40, 0]");
+    let trace = test.at(0.7, "right_tracked = false").run(0.8, &[JOINTS]);
+    let [taken, turned, unseen] =
+        [0.39, 0.69, 0.8].map(|time| trace.list(time, JOINTS)[Joints::WRIST] - handle);
+    assert_near(taken.xz().angle(&turned.xz()).to_degrees(), 40.0, 3.0);
+    assert_close(unseen, turned, 1e-4);
+}

@@ -30,7 +30,7 @@ def test_the_playtests_pass_with_the_yard_on_each_device_and_with_windows_line_e
         file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
     run = launch(*wine.command(), "playtest", wine.path(folder))
     assert run.ending() == 0, run.log
-    assert sum("yard_by_" in line and "9 of 9" in line for line in run.log) == 3
+    assert sum("yard_by_" in line and "9 of 9" in line for line in run.log) == 4
 
 
 def test_a_designers_level_with_models_is_read_from_a_folder_with_any_name(launch, tmp_path):

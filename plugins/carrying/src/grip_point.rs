@@ -59,11 +59,11 @@ impl Mechanism for GripPoint {
         let rim = |joint: usize, [x, y]: [f32; 2]| {
             frames[joint] * Point3::new(x, y, 0.0).map(|it| it * Joints::RADII[joint])
         };
-        for joint in 2..Joints::COUNT {
+        for (joint, bone) in frames.iter().enumerate().skip(2) {
             sketch.circle(
                 Ink::Guide,
                 rim(joint, [0.0; 2]),
-                frames[joint] * Vector3::z(),
+                bone * Vector3::z(),
                 Joints::RADII[joint],
             );
             for way in [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]] {

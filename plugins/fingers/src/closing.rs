@@ -124,10 +124,8 @@ impl<'a> Digit<'a> {
         while (first..3).any(|joint| hand.shares[digit][joint] < limits[joint]) {
             let further = |share: f32| {
                 let mut further = hand;
-                for joint in first..3 {
-                    let now = hand.shares[digit][joint];
-                    further.shares[digit][joint] =
-                        (now + STRIDE * share).min(limits[joint].max(now));
+                for (now, limit) in further.shares[digit].iter_mut().zip(limits).skip(first) {
+                    *now = (*now + STRIDE * share).min(limit.max(*now));
                 }
                 further
             };

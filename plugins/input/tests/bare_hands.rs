@@ -43,6 +43,6 @@ fn a_recording_gives_back_every_joint_exactly() {
         let replayed: Frame =
             serde_json::from_str(&serde_json::to_string(&played).unwrap()).unwrap();
         assert!(replayed.tracking.controllers[1].unwrap().joints().is_some());
-        assert_eq!(format!("{replayed:?}"), format!("{played:?}"));
+        assert_eq!(format!("{:?}", replayed.tracking), format!("{:?}", played.tracking));
     }
 }

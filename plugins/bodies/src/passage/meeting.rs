@@ -44,8 +44,11 @@ pub(super) fn approach(
     other: &Convex,
     touch: f32,
 ) -> Option<Meeting> {
+    if span <= 1e-7 || span.is_nan() {
+        return None;
+    }
     let mut share = 0.0f32;
-    while span > 1e-7 {
+    loop {
         let now = motion(share);
         let Gap { distance, point, normal } =
             shape.moved(&now).gap(other, span * (1.0 - share) + touch.max(0.0))?;
@@ -62,11 +65,10 @@ pub(super) fn approach(
             }
         }
         if share == 1.0 {
-            break;
+            return None;
         }
         share = (share + ((distance - touch).max(TOUCH) / span).max(1.0 / MOST_LOOKS)).min(1.0);
     }
-    None
 }
 
 /// The same, for a straight motion towards a collider that only the engine knows the shape of.

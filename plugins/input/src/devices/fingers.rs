@@ -42,12 +42,12 @@ pub(super) fn read(tracking: &mut Tracking) {
     }
 }
 
-/// Whether the player is looking at this hand's palm.
+/// Whether the player has raised this hand, and is looking at its palm. One that is lower is at work.
 fn is_shown(hand: &Controller, side: Side, head: Option<Isometry3<f32>>) -> bool {
     hand.pose.zip(head).is_some_and(|(pose, head)| {
         let palm = pose * Vector3::x() * if side == Side::Left { -1.0 } else { 1.0 };
         let sight = (pose.translation.vector - head.translation.vector).normalize();
-        palm.dot(&sight) < -0.8 && (head * Vector3::z()).dot(&sight) > 0.85
+        sight.y > -0.55 && palm.dot(&sight) < -0.8 && (head * Vector3::z()).dot(&sight) > 0.85
     })
 }
 

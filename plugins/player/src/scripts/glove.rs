@@ -21,6 +21,8 @@ const EASING: f32 = 0.1;
 const FINGER_LAG: f32 = 0.025;
 /// Degrees that it slides round a rim, at most.
 const RIM_SLIDE: f32 = 35.0;
+/// Metres from a thing's middle within which two fingertips have it between them.
+const PINCHED: f32 = 0.03;
 
 /// A hand's joints as its device has them, in its own frame.
 pub(super) fn free_joints(controller: &Controller, side: Side) -> Joints {
@@ -77,9 +79,10 @@ pub(super) struct Posture<'a> {
 struct Hold {
     thing: (Handle<Node>, Motion),
     clasp: Clasp,
-    /// In the anchor's frame: the frame that it was solved in, and the real hand then.
-    solved_at: Isometry3<f32>,
+    /// The real hand, in the anchor's frame, when it closed.
     real: Isometry3<f32>,
+    /// Where it has slid to, which is kept while the real hand is out of view.
+    slid_to: Isometry3<f32>,
 }
 
 /// A hand's frame within another, and its joints in that.
@@ -148,9 +151,12 @@ impl Glove {
             });
         }
         let controller = posture.controller.unwrap_or_default();
-        let wanted = match self.hold.zip(held) {
+        let wanted = match self.hold.as_mut().zip(held) {
             Some((hold, ((_, holdable), anchor))) => {
-                (hold.place(graph, posture, holdable, anchor), hold.clasp.joints)
+                if controller.pose.is_some() && holdable.motion != Motion::Carry {
+                    hold.slid_to = hold.place(graph, posture, holdable, anchor);
+                }
+                (hold.slid_to, hold.clasp.joints)
             }
             None if last.is_none() || controller.joints().is_some() => {
                 (Isometry3::identity(), free_joints(&controller, self.side))
@@ -207,11 +213,23 @@ impl Glove {
             frame.rotation = posture.free.rotation
                 * UnitQuaternion::from_euler_angles(-0.45, 0.35 * inward, -0.6 * inward);
         }
-        let clasp = Clasp::solve(&surface_near(graph, part, self.side, &frame), style);
+        let mut clasp = Clasp::solve(&surface_near(graph, part, self.side, &frame), style);
+        // A small thing stays between the real fingers that have pinched it.
+        let is_pinching_it = |joints: &Joints| {
+            let [thumb, forefinger] = [0, 1].map(|digit| frame * joints.0[Joints::TIPS[digit]]);
+            let middle = pose(graph, part) * Point3::origin();
+            (thumb - middle).norm().max((forefinger - middle).norm()) < PINCHED
+        };
+        let real = posture.controller.and_then(|it| it.joints()).filter(is_pinching_it);
+        if let Some(joints) =
+            real.filter(|_| holdable.motion == Motion::Carry && style == Style::Wrap)
+        {
+            (clasp.place, clasp.joints) = (Isometry3::identity(), joints);
+        }
         Hold {
             thing: (node, holdable.motion),
             clasp,
-            solved_at: anchor_then.inv_mul(&frame),
+            slid_to: anchor_then.inv_mul(&frame) * clasp.place,
             real: anchor.inv_mul(&posture.free),
         }
     }
@@ -226,10 +244,6 @@ impl Hold {
         holdable: &Holdable,
         anchor: Isometry3<f32>,
     ) -> Isometry3<f32> {
-        let is_tracked = posture.controller.is_some_and(|it| it.pose.is_some());
-        if !is_tracked || holdable.motion == Motion::Carry {
-            return self.solved_at * self.clasp.place;
-        }
         let real = anchor.inv_mul(&posture.free);
         let moved = Isometry3::from_parts(
             (real.translation.vector - self.real.translation.vector).into(),

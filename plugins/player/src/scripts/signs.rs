@@ -17,7 +17,13 @@ pub(super) struct Signs {
     thumbing: f32,
     offering: f32,
     cocked: f32,
+    /// The way that it last thumbed, and the seconds for which it has been out of view.
+    way: f32,
+    unseen: f32,
     pinch: Squeeze,
+    thumb: Squeeze,
+    /// Of the thumb and the forefinger, in the last step.
+    curls: [f32; 2],
     /// While it holds a control: where, and how far its fingers have rolled that, in its own frame.
     hold: Option<Isometry3<f32>>,
     /// The line from the thumb's tip to the forefinger's in the last step.
@@ -39,6 +45,12 @@ fn idle(frame: &Frame, side: Side, grasp: &Grasp) -> Option<(Controller, Isometr
 impl Signs {
     /// A fist with its thumb out to one side turns that way, as a stick would.
     pub fn turn(&mut self, frame: &Frame, side: Side, grasp: &Grasp, seconds: f32) -> f32 {
+        // A flicker must not pass for a stick that was let go and pushed again.
+        let is_unseen =
+            frame.tracking.controllers[side as usize].is_some_and(|it| it.pose.is_none());
+        if !held_for(&mut self.unseen, is_unseen, seconds) && is_unseen {
+            return self.way;
+        }
         let way = idle(frame, side, grasp).zip(frame.tracking.head).map_or(
             0.0,
             |((_, pose, joints), head)| {
@@ -48,7 +60,9 @@ impl Signs {
                 if is_thumbing { -thumb.dot(&(head * Vector3::x())) } else { 0.0 }
             },
         );
-        if held_for(&mut self.thumbing, way.abs() > 0.75, seconds) { way.signum() } else { 0.0 }
+        let is_turning = held_for(&mut self.thumbing, way.abs() > 0.75, seconds);
+        self.way = if is_turning { way.signum() } else { 0.0 };
+        self.way
     }
 
     pub fn is_aiming(&self) -> bool {
@@ -70,7 +84,8 @@ impl Signs {
     ) -> Option<(f32, Isometry3<f32>)> {
         let offered = idle(frame, side, grasp).filter(|(_, pose, joints)| {
             let palm = pose * Vector3::x() * if side == Side::Left { -1.0 } else { 1.0 };
-            palm.y > 0.6 && joints.curls()[2..].iter().sum::<f32>() < 1.7
+            // A hand that closes into a fist goes through a pinch, but not with these three still open.
+            palm.y > 0.6 && joints.curls()[2..].iter().sum::<f32>() < 1.2
         });
         let (was_aiming, is_pinched) =
             (self.is_aiming(), self.pinch.update(offered.map_or(0.0, |it| it.0.grip)));
@@ -94,13 +109,21 @@ impl Signs {
         let (pinch, before) =
             (thumb.lerp(&forefinger, 0.5), std::mem::replace(&mut self.line, forefinger - thumb));
         hand.pinch = Some(hand.pose * pinch);
+        let curls = joints.curls();
+        let was_curled = std::mem::replace(&mut self.curls, [curls[0], curls[1]]);
         let Some(held) = grasp.held().and_then(|node| Holdable::of(graph, node)) else {
-            (self.hold, self.cocked) = (None, 0.0);
+            (self.hold, self.cocked, self.thumb) = Default::default();
             return;
         };
-        let curl = joints.curls()[0];
-        if self.cocked > DWELL || held_for(&mut self.cocked, hand.tracked && curl < 0.3, seconds) {
-            hand.trigger = curl;
+        if self.cocked > DWELL
+            || held_for(&mut self.cocked, hand.tracked && curls[0] < 0.2, seconds)
+        {
+            let was_pressed = self.thumb.is_closed();
+            self.thumb.update(curls[0]);
+            hand.trigger = curls[0];
+            if was_pressed && !self.thumb.is_closed() {
+                self.cocked = 0.0;
+            }
         }
         if self.hold.is_none()
             && !matches!(held.motion, Motion::Carry | Motion::Wrench | Motion::Worn | Motion::Press)
@@ -113,7 +136,9 @@ impl Signs {
             );
         }
         let Some(hold) = &mut self.hold else { return };
-        let is_rolling = [before, self.line].iter().all(|line| ROLLING.contains(&line.norm()));
+        // Two that bend together are closing or opening.
+        let is_rolling = [before, self.line].iter().all(|line| ROLLING.contains(&line.norm()))
+            && (curls[0] - was_curled[0]) * (curls[1] - was_curled[1]) < 0.0;
         if is_rolling && matches!(held.motion, Motion::Twist | Motion::Spin) && !held.has_rim {
             hold.rotation = UnitQuaternion::rotation_between(&before, &self.line)
                 .unwrap_or_default()

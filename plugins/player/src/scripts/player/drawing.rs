@@ -9,6 +9,7 @@ use crate::scripts::{
     room::{LONGEST_LEAN, head_in_wall, level},
 };
 use fulcrum_bodies::{drawn_pose, ray, set_local_pose};
+use fulcrum_fingers::Joints;
 use fulcrum_input::{Device, Devices, Frame};
 use fulcrum_protocol::{Grasp, Holdable, Motion, Side, Step, prelude::*};
 
@@ -183,6 +184,15 @@ impl State {
             .filter(|_| std::ptr::eq(grasp, &self.grasps[index]));
         let mut free = space * self.hands[index];
         free.translation.vector += self.solid_hands[index].shortfall();
+        let pressed = grasp.held().and_then(|it| Holdable::of(graph, it));
+        if let Some(button) = pressed.filter(|it| it.motion == Motion::Press) {
+            // A finger that is pushed on through a button is drawn resting on it.
+            let (cap, tip) = (button.geometry(graph), free * glove.joints().0[Joints::TIPS[1]]);
+            let out = *cap.axis * cap.axis.dot(&(head * Point3::origin() - cap.handle)).signum();
+            if (tip - cap.handle).cross(&out).norm() < button.reach.max(0.02) {
+                free.translation.vector += out * (cap.handle - tip).dot(&out).max(0.0);
+            }
+        }
         let place = anchor.or(controller.and_then(|it| it.pose).map(|_| free));
         display::show(graph, node, place);
         if place.is_none() {
