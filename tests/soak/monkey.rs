@@ -1,11 +1,12 @@
 //! A player who does anything, with devices that fail, in a level that is being taken apart.
 
 use fulcrum_bodies::{lineage, pose, set_pose};
+use fulcrum_fingers::Joints;
 use fulcrum_input::{
     Action, Control, Controller, Input, Key, MouseButton, PadButton, Stick, Tracking,
 };
 use fulcrum_player::Player;
-use fulcrum_protocol::{Holdable, Motion, Output, prelude::*};
+use fulcrum_protocol::{Holdable, Motion, Output, Side, prelude::*};
 use fyrox::rand::{
     Rng, SeedableRng,
     rngs::StdRng,
@@ -175,7 +176,9 @@ impl Monkey {
             .filter(|at| at.coords.norm() < 3.0);
         devices.tracking.head =
             Some(Isometry3::new(Vector3::y() * 1.7 + self.vector(0.002), self.vector(0.01)));
-        for (goal, controller) in goals.iter_mut().zip(&mut devices.tracking.controllers) {
+        for ((goal, controller), side) in
+            goals.iter_mut().zip(&mut devices.tracking.controllers).zip(Side::BOTH)
+        {
             let controller = controller.get_or_insert_with(Controller::default);
             let now =
                 controller.pose.filter(|pose| pose.translation.x.is_finite()).unwrap_or(*goal);
@@ -199,6 +202,18 @@ impl Monkey {
                 _ if controller.pose.is_none() && !self.every(10.0) => None,
                 _ => now.try_lerp_slerp(goal, 0.15, 1e-6),
             };
+            // For a third of the time a hand is bare, and now and then its joints are all in one place.
+            let Controller { pose, grip, trigger, .. } = *controller;
+            *controller = match (self.steps / 500 + side as u32) % 3 {
+                0 if self.steps.is_multiple_of(97) => {
+                    Controller::bare(pose, &Joints([Point3::origin(); Joints::COUNT]))
+                }
+                0 => {
+                    Controller::bare(pose, &Joints::curled(side, [trigger, grip, grip, grip, grip]))
+                }
+                _ => Controller::default(),
+            };
+            (controller.pose, controller.grip, controller.trigger) = (pose, grip, trigger);
         }
         self.hands = Some(goals);
     }
