@@ -10,8 +10,8 @@ use fulcrum_fingers::{Clasp, Joints, Style};
 use fulcrum_input::Controller;
 use fulcrum_protocol::{Grasp, Holdable, Motion, Side, approach, prelude::*, surface_near};
 use fyrox::{
-    resource::model::ModelResource,
-    scene::{base::BaseBuilder, pivot::PivotBuilder},
+    resource::model::{ModelResource, ModelResourceExtension},
+    scene::{Scene, base::BaseBuilder, pivot::PivotBuilder},
 };
 use std::sync::Arc;
 
@@ -39,26 +39,17 @@ pub(super) fn free_joints(controller: &Controller, side: Side) -> Joints {
     })
 }
 
-/// Puts a copy of `model` below a hand that shows nothing. As an instance in the player's prefab,
+/// Puts `model` below a hand that shows nothing. As an instance in the player's prefab,
 /// it would lose its bones in each level that was saved before the prefab had it.
-pub(super) fn put_on(graph: &mut Graph, hand: Handle<Node>, model: &ModelResource) {
-    let is_bare = |hand: &Node| hand.children().iter().all(|&it| !graph[it].visibility());
-    let mut model = model.state();
-    let Some(model) = model.data().filter(|_| graph.try_get_node(hand).is_ok_and(is_bare)) else {
+pub(super) fn put_on(scene: &mut Scene, hand: Handle<Node>, model: &ModelResource) {
+    let is_bare = |hand: &Node| hand.children().iter().all(|&it| !scene.graph[it].visibility());
+    if !model.is_ok() || !scene.graph.try_get_node(hand).is_ok_and(is_bare) {
         return;
-    };
-    let source = &model.get_scene().graph;
-    let (copy, _) = source.copy_node(
-        source.get_root(),
-        graph,
-        false,
-        &mut |_, _| true,
-        &mut |_, _| {},
-        &mut |_, _, _| {},
-    );
+    }
+    let (glove, graph) = (model.instantiate(scene), &mut scene.graph);
     // Saved games leave out what is below a plain node that was added in play.
     let holder = PivotBuilder::new(BaseBuilder::new().with_name("Glove")).build(graph);
-    graph.link_nodes(copy, holder);
+    graph.link_nodes(glove, holder);
     graph.link_nodes(holder, hand);
 }
 

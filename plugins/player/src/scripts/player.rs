@@ -166,6 +166,10 @@ impl Player {
 
     fn begin(&mut self, ctx: &mut ScriptContext) -> Result<(), String> {
         let input = ctx.plugins.of_type_ref::<InputPlugin>().map(|plugin| plugin.input().clone());
+        for side in Side::BOTH {
+            self.glove(side)
+                .inspect(|model| glove::put_on(ctx.scene, self.parts.hand(side), model));
+        }
         let (node, step) = (ctx.handle, Step::of(ctx));
         self.check(step.graph, node)?;
         input.ok_or("the game has no InputPlugin. Add it to the executor.")?.lock().centre_afresh();
@@ -187,8 +191,6 @@ impl Player {
             is_on: true,
             rig: Rig::new(local_pose(step.graph, *self.space), &local_pose(step.graph, *self.head)),
             gloves: Side::BOTH.map(|side| {
-                self.glove(side)
-                    .inspect(|model| glove::put_on(step.graph, self.parts.hand(side), model));
                 let bones = Bones::find(step.graph, self.parts.hand(side), side);
                 Glove::new(
                     side,
