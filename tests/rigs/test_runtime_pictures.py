@@ -49,6 +49,8 @@ def test_a_shadows_edge_is_the_same_in_both_eyes_and_does_not_crawl(scripted):
     height, size = 0.24, 160
     scripted.cue(size=[size, size], fields_of_view=SQUARE)
     scripted.play("workshop")
+    # The fingers that cast it take a moment to come to rest.
+    scripted.frames(30, hands=HANDS_ALOFT)
     seen = []
     for pixels in (0, 7):
         scripted.frames(4, head=tracked((-0.45 + pixels * 0.003, height, -0.9), pitch=-90), hands=HANDS_ALOFT)

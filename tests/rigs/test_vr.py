@@ -296,9 +296,11 @@ def point_at(runtime, game, label, right=0):
 
 
 def scroll_to(runtime, game, label):
-    """Pointing at the last row in view leads a long list on."""
+    """Pointing at the last row in view leads a long list on. A pointer that is at rest selects nothing."""
+    right = 60
     while game.row(label)[2] is None:
-        point_at(runtime, game, [name for name, _, place in game.pages[-1]["rows"] if place][-1], right=-60)
+        right = -right
+        point_at(runtime, game, [name for name, _, place in game.pages[-1]["rows"] if place][-1], right)
     point_at(runtime, game, label)
 
 
