@@ -237,3 +237,20 @@ fn the_walker_and_the_flyer_each_work_with_the_other_absent() {
     assert_close(trace.vector(2.0, "player.velocity"), V3::z() * 10.0, 0.01);
     assert_near(trace.number(7.0, "player.position.y"), 0.0, 0.02);
 }
+
+#[test]
+fn it_does_not_drive_a_crate_into_a_wall() {
+    for test in Playtest::at_each_rate() {
+        let test = test.block("wall", [4.0, 3.0, 0.2], [0.0, 1.5, 2.1]);
+        let test = test.spawn(
+            "it",
+            "box = [0.6, 0.6, 0.6], body = 'dynamic', mass = 6, position = [0, 0.3, 1.7]",
+        );
+        let test = test
+            .at(0.1, "keys = { f = true }")
+            .at(0.2, "keys = { f = false, w = true, left_shift = true }");
+        let trace = test.run(2.0, &["it.position.z", "player.flying", "player.position.z"]);
+        assert!(trace.flag(2.0, "player.flying") && trace.number(2.0, "player.position.z") > 1.0);
+        assert_near(trace.highest([0.0, 2.0], "it.position.z"), 1.7, 0.01);
+    }
+}

@@ -1,7 +1,7 @@
 //! Scene in, model, scene out.
 
 use crate::{Flight, Pilot, Tuning};
-use fulcrum_bodies::{Shape, collides, is_below, pose, set_pose, sweep};
+use fulcrum_bodies::{Shape, collides, is_below, mass, pose, set_pose, sweep, touching};
 use fulcrum_protocol::{
     Award, Claim, Holdable, Inputs, Intent, Mechanism, Motion, Priority, State, Step, mechanism,
     prelude::*, require,
@@ -161,8 +161,16 @@ fn short_of_walls(
         };
         let centre =
             pose(graph, own.handle()) * Isometry3::from((capsule.begin + capsule.end) / 2.0);
+        // A loose thing that has a wall behind it would be driven into that.
+        let is_backed = |thing| {
+            let away = pose(graph, thing).translation.vector - centre.translation.vector;
+            let way = Vector3::new(away.x, 0.0, away.z).try_normalize(1e-6).unwrap_or_default();
+            touching(graph, thing)
+                .any(|(wall, out)| mass(graph, wall).is_none() && out.dot(&way) < -0.5)
+        };
         let is_fixed = |other: &Collider| {
-            collides(own, other) && fulcrum_bodies::mass(graph, other.parent()).is_none()
+            collides(own, other)
+                && (mass(graph, other.parent()).is_none() || is_backed(other.parent()))
         };
         for _ in 0..3 {
             let Some(hit) = sweep(graph, shape, centre, velocity * seconds, &is_fixed) else {
