@@ -254,3 +254,18 @@ fn it_does_not_drive_a_crate_into_a_wall() {
         assert_near(trace.highest([0.0, 2.0], "it.position.z"), 1.7, 0.01);
     }
 }
+
+#[test]
+fn it_does_not_drive_a_ball_into_the_floor() {
+    for test in Playtest::at_each_rate() {
+        let test = test
+            .change(0.0, "player", "position = [0, 2, 0]")
+            .spawn("it", "prefab = 'ball', position = [0, 0.06, 0]");
+        let test = test
+            .at(0.0, "keys = { f = true }")
+            .at(0.1, "keys = { f = false, q = true, left_shift = true }");
+        let trace = test.run(2.0, &["it.position.y", "player.position.y"]);
+        assert!(trace.number(2.0, "player.position.y") < 0.2);
+        assert_near(trace.lowest([0.0, 2.0], "it.position.y"), 0.06, 0.01);
+    }
+}

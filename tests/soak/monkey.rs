@@ -81,7 +81,7 @@ impl Monkey {
     /// Returns the length of the step, if it hitches.
     pub fn act(&mut self, graph: &mut Graph) -> Option<f32> {
         let (player, _) = graph.find_first_by_script::<Player>(graph.get_root()).unwrap();
-        if self.every(200.0) {
+        if self.every(120.0) {
             self.visit(graph, player);
         }
         self.press();
@@ -226,7 +226,11 @@ impl Monkey {
             .map(|(node, it)| [node, it.handle, it.part]);
         self.steps_holding += u32::from(held.is_some());
         let spacing = f64::from(self.steps) / DELETIONS;
-        let (sort, node) = if let Some(nodes) = held.filter(|_| self.every(spacing / 6.0)) {
+        // Chance alone would leave some runs with none.
+        let is_overdue = self.deleted[0] == 0 && self.steps_holding > self.steps / 50;
+        let (sort, node) = if let Some(nodes) =
+            held.filter(|_| self.every(spacing / 6.0) || is_overdue)
+        {
             (0, nodes.choose(&mut self.random).copied())
         } else if self.every(spacing) {
             let outputs = graph.linear_iter().flat_map(|node| node.scripts()).flat_map(Output::all);

@@ -161,12 +161,14 @@ fn short_of_walls(
         };
         let centre =
             pose(graph, own.handle()) * Isometry3::from((capsule.begin + capsule.end) / 2.0);
-        // A loose thing that has a wall behind it would be driven into that.
+        // A loose thing that has a wall behind it, or a floor, would be driven into that.
+        let heading = velocity.try_normalize(1e-6).unwrap_or_default();
         let is_backed = |thing| {
             let away = pose(graph, thing).translation.vector - centre.translation.vector;
             let way = Vector3::new(away.x, 0.0, away.z).try_normalize(1e-6).unwrap_or_default();
-            touching(graph, thing)
-                .any(|(wall, out)| mass(graph, wall).is_none() && out.dot(&way) < -0.5)
+            touching(graph, thing).any(|(wall, out)| {
+                mass(graph, wall).is_none() && out.dot(&way).min(out.dot(&heading)) < -0.5
+            })
         };
         let is_fixed = |other: &Collider| {
             collides(own, other)
