@@ -34,6 +34,7 @@ pub struct Monkey {
     /// Where each hand is heading, in the play space. None without a headset.
     hands: Option<[Isometry3<f32>; 2]>,
     target: Handle<Node>,
+    step: u32,
     steps_holding: u32,
     hitches: u32,
     deleted: [u32; 2],
@@ -57,6 +58,7 @@ impl Monkey {
             steps,
             hands: None,
             target: Handle::NONE,
+            step: 0,
             steps_holding: 0,
             hitches: 0,
             deleted: [0; 2],
@@ -81,6 +83,7 @@ impl Monkey {
     /// Returns the length of the step, if it hitches.
     pub fn act(&mut self, graph: &mut Graph) -> Option<f32> {
         let (player, _) = graph.find_first_by_script::<Player>(graph.get_root()).unwrap();
+        self.step += 1;
         if self.every(120.0) {
             self.visit(graph, player);
         }
@@ -204,8 +207,8 @@ impl Monkey {
             };
             // For a third of the time a hand is bare, and now and then its joints are all in one place.
             let Controller { pose, grip, trigger, .. } = *controller;
-            *controller = match (self.steps / 500 + side as u32) % 3 {
-                0 if self.steps.is_multiple_of(97) => {
+            *controller = match (self.step / 500 + side as u32) % 3 {
+                0 if self.step.is_multiple_of(97) => {
                     Controller::bare(pose, &Joints([Point3::origin(); Joints::COUNT]))
                 }
                 0 => {
