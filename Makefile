@@ -9,7 +9,7 @@ DIST := $(CARGO_TARGET_DIR)/dist/fulcrum
 PLAY_PACKAGES := build-essential pkg-config libasound2-dev libudev-dev libgl1 libgl1-mesa-dri libegl1 \
 	libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2
 TEST_PACKAGES := xvfb xauth openbox xdotool x11-xkb-utils imagemagick umockdev gir1.2-umockdev-1.0 \
-	python3-gi python3-pil python3-pytest mmdebstrap debian-archive-keyring iproute2 libopenxr-loader1
+	python3-gi python3-pil python3-pytest mmdebstrap debian-archive-keyring iproute2 libopenxr-loader1 fonts-dejavu-core fonts-wqy-microhei
 WINDOWS_PACKAGES := g++-mingw-w64-x86-64-posix cmake zip
 WINDOWS := x86_64-pc-windows-gnu
 WINDOWS_DIST := $(CARGO_TARGET_DIR)/dist/fulcrum-windows
@@ -61,10 +61,11 @@ models: test-packages
 routes: packages
 	cargo build --release --package fulcrum
 	$(PYTHON) tests/pilot/yard.py $(CARGO_TARGET_DIR)/release/fulcrum
+	$(PYTHON) tests/pilot/pump_room.py $(CARGO_TARGET_DIR)/release/fulcrum
 
 pictures: test-packages
-	FULCRUM_PICTURES=1 $(PYTEST) tests/rigs/test_editor*.py tests/rigs/test_menus.py \
-		-k 'becomes_a_level or wires_are_listed or a_puzzle or lost_scripts or continue_and_restart or which_wires'
+	FULCRUM_PICTURES=1 $(PYTEST) tests/rigs/test_editor*.py tests/rigs/test_menus.py tests/rigs/test_jobs.py \
+		-k 'a_packed_course or becomes_a_level or wires_are_listed or a_puzzle or lost_scripts or continue_and_restart or which_wires'
 	xvfb-run -a -s '-screen 0 1280x720x24' $(PYTHON) tests/rigs/pictures.py
 
 dist: packages

@@ -67,6 +67,8 @@ fn run(cli: Cli) -> Result<(), Box<dyn Error>> {
         Ok::<_, String>(relative.to_owned())
     };
     let scenes = cli.scenes.iter().map(inside).collect::<Result<_, _>>()?;
+    let fonts = fulcrum_lettering::use_fonts([root.join("data/fonts")]);
+    fonts.iter().for_each(|problem| eprintln!("warning: {problem}"));
     let event_loop = EventLoop::new()?;
     let mut host = Host(Editor::new_with_settings(
         Some(StartupData { working_directory, scenes, named_objects: false }),

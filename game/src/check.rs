@@ -2,11 +2,12 @@
 
 mod model;
 
-use crate::AddOwn;
+use crate::{AddOwn, levels::Level};
 use fulcrum_check::{
     Kind, Problem, Severity, check_assets, check_imports, check_layout, check_parts, check_scripts,
     lost_scripts,
 };
+use fulcrum_mission::Finish;
 use fyrox::{
     core::futures::executor::block_on,
     engine::{Engine, executor::Executor},
@@ -35,14 +36,15 @@ pub(crate) fn level_problems(
     .concat()
 }
 
-fn problems(name: &Path, add_own: AddOwn) -> Result<Vec<Problem>, String> {
+/// All that is wrong with a level, and the levels that it leads to.
+pub(crate) fn problems(name: &Path, add_own: AddOwn) -> Result<(Vec<Problem>, Vec<Level>), String> {
     let (mut engine, mut assets) = (Executor::new(None), crate::assets());
-    let found = crate::levels::Level::find(&mut assets, name)?;
+    let found = Level::find(&mut assets, name)?;
     if found.is_built_in() && name.extension().is_some() {
         return Err(format!("there is no file '{}' here.", name.display()));
     }
     let (path, twins) = (found.path, assets.twins().to_vec());
-    assets.install(&mut engine);
+    assets.clone().install(&mut engine);
     crate::add_plugins(&mut engine, &Default::default());
     add_own(&mut engine, &Default::default());
     let mut level = fulcrum_assets::load_level(&engine, &path)
@@ -51,8 +53,22 @@ fn problems(name: &Path, add_own: AddOwn) -> Result<Vec<Problem>, String> {
     let mut problems = level_problems(&engine, &path, &level);
     problems.extend(check_scripts(&level.graph, level.graph.get_root(), Kind::of(&path)));
     problems.extend(check_imports(&level.graph, level.graph.get_root(), &twins));
+    let unusable = |text| Problem { severity: Severity::Warning, node: Default::default(), text };
+    problems.extend(assets.use_fonts().into_iter().map(unusable));
+    let mut next_levels = Vec::new();
+    for node in level.graph.linear_iter() {
+        let next = node
+            .try_get_script::<Finish>()
+            .map(|it| it.next_level.trim())
+            .filter(|it| !it.is_empty());
+        match next.map(|next| Level::find_beside(&mut assets, found.key.as_ref(), next.as_ref())) {
+            Some(Ok(next)) => next_levels.push(next),
+            Some(Err(cause)) => problems.push(Problem::new(Severity::Error, "Finish", node, cause)),
+            None => {}
+        }
+    }
     problems.sort_by_key(|problem| problem.severity);
-    Ok(problems)
+    Ok((problems, next_levels))
 }
 
 /// The lines to print about a file, and whether any is an error.
@@ -60,7 +76,7 @@ fn report(file: &Path, add_own: AddOwn) -> Result<(Vec<String>, bool), String> {
     if fulcrum_models::is_model(file) {
         return Ok((model::describe(file)?, false));
     }
-    let problems = problems(file, add_own)?;
+    let (problems, _) = problems(file, add_own)?;
     let mut lines: Vec<_> = problems.iter().map(Problem::to_string).collect();
     lines.extend(problems.is_empty().then(|| "no problems".into()));
     Ok((lines, problems.iter().any(|problem| problem.severity == Severity::Error)))

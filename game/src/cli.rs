@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::{play::Play, playtest::Playtest};
+use crate::{pack::Pack, play::Play, playtest::Playtest};
 use clap::{CommandFactory, Parser, Subcommand};
 use fulcrum_input::Input;
 use fyrox::engine::executor::Executor;
@@ -29,6 +29,8 @@ enum Command {
         #[arg(required = true)]
         levels: Vec<PathBuf>,
     },
+    /// Write a folder that holds the game and a course of your own levels, for a PC that has nothing else
+    Pack(Pack),
     /// Write the game's prefabs, models and sounds into a project's data folder. No file there is replaced
     Unpack {
         /// The data folder
@@ -45,9 +47,9 @@ enum Command {
 /// A misspelt command would be taken for a level, so clap cannot suggest the right one.
 fn meant_command(word: &str) -> Option<String> {
     let cli = Cli::command();
-    let mut names = cli.get_subcommands().map(clap::Command::get_name);
-    let near = names.find(|name| (1..=2).contains(&strsim::damerau_levenshtein(name, word)))?;
-    (!Path::new(word).exists()).then(|| near.to_owned())
+    let names = cli.get_subcommands().map(clap::Command::get_name);
+    let (edits, near) = names.map(|name| (strsim::damerau_levenshtein(name, word), name)).min()?;
+    ((1..=2).contains(&edits) && !Path::new(word).exists()).then(|| near.to_owned())
 }
 
 /// Runs the game as its command line says.
@@ -79,6 +81,10 @@ pub fn main_with(add_own: fn(&mut Executor, &Input)) -> ExitCode {
                 ExitCode::FAILURE
             }
         },
+        Some(Command::Pack(flags)) => crate::pack::run(&flags, add_own).unwrap_or_else(|cause| {
+            eprintln!("fulcrum: {cause}");
+            ExitCode::from(2)
+        }),
         Some(Command::Check { levels }) => crate::check::run(&levels, add_own),
         Some(Command::Doctor { live }) => crate::doctor::run(live, flush_log),
         None => crate::play::run(cli.play, add_own, flush_log).unwrap_or_else(|cause| {

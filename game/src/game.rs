@@ -1,20 +1,23 @@
 //! The flow of the game: which scene is shown, whether a menu is over it, and what is saved when.
 
 use crate::{
+    assessment::Assessment,
+    course::Course,
     levels::Level,
-    menu::{Menu, Order, Screen, Situation, Steering, Surface},
+    menu::{Heading, Menu, Order, Screen, Situation, Steering, Surface},
     saves::Saves,
     signals::Signals,
     stage::{Outset, Stage},
     store::{LevelProgress, Progress, Store},
     writer::Writer,
 };
+use fulcrum_assets::Assets;
 use fulcrum_input::{Action, Input};
 use fulcrum_mission::{Resume, Standing};
 use fulcrum_player::Player;
 use fulcrum_protocol::{Snapshot, prelude::*};
 use fulcrum_xr::Connection;
-use fyrox::{core::log::Log, event::Event};
+use fyrox::{core::log::Log, event::Event, scene::SceneContainer};
 use std::fmt;
 
 /// Seconds of play between looks at how the mission stands.
@@ -22,13 +25,23 @@ const GLANCE: f64 = 0.1;
 const JOINING: &str = "Looking for a headset…";
 const SAVING: &str = "Saving…";
 
+/// What there is to play, and how it is assessed.
+pub(crate) struct Library {
+    pub course: Course,
+    /// For finding the level that a finish leads to.
+    pub assets: Assets,
+    pub assessment: Assessment,
+}
+
 pub(crate) struct Game {
     input: Input,
     headset: Connection,
     progress: Progress,
     writer: Writer,
     saves: Saves,
-    levels: Vec<Level>,
+    library: Library,
+    /// The level that the finish which has been reached leads to.
+    next_level: Option<Level>,
     stage: Stage,
     menu: Menu,
     is_menu_asked: bool,
@@ -53,11 +66,10 @@ impl Game {
         input: Input,
         headset: Connection,
         store: Store,
-        levels: Vec<Level>,
+        library: Library,
         stage: Stage,
         prints_menu: bool,
     ) -> Self {
-        let menu = if stage.level.is_some() { Menu::default() } else { Menu::at(Screen::Title) };
         let (steering, standing) = Default::default();
         let surface = Surface::new(prints_menu);
         Self {
@@ -66,9 +78,10 @@ impl Game {
             headset,
             progress: store.progress.clone(),
             writer: Writer::new(store),
-            levels,
+            library,
+            next_level: None,
             stage,
-            menu,
+            menu: Menu::default(),
             is_menu_asked: false,
             untold: None,
             has_used_vr: false,
@@ -83,9 +96,19 @@ impl Game {
         }
     }
 
+    /// For a scene that has just been put on the stage.
+    pub fn enter(&mut self, scenes: &mut SceneContainer) {
+        let asks_mode = self.library.assessment.enter(&mut scenes[self.stage.scene].graph);
+        self.menu = match self.stage.level {
+            None => Menu::at(Screen::Title),
+            Some(_) if asks_mode => Menu::at(Screen::Mode),
+            Some(_) => Menu::default(),
+        };
+    }
+
     /// For a level that is played with no title menu before it.
     pub fn offer_to_continue(&mut self) {
-        let index = self.levels.iter().position(|level| {
+        let index = self.library.course.levels.iter().position(|level| {
             Some(level) == self.stage.level.as_ref() && self.progress.is_under_way(&level.key)
         });
         if let Some(index) = index {
@@ -105,7 +128,7 @@ impl Game {
                 (self.standing, self.is_saving) = Default::default();
                 // The player does so too, but its first step may come after the first frame.
                 self.input.lock().centre_afresh();
-                self.menu = if self.stage.level.is_some() { Menu::default() } else { self.home() };
+                self.enter(context.scenes);
             }
             Some(Err(cause)) => self.menu = self.home().with_notice(cause),
             None => {}
@@ -126,7 +149,9 @@ impl Game {
             for step in self.steering.steps(menu_input, pointed, is_asked, self.menu.is_listening())
             {
                 let situation = Situation {
-                    levels: &self.levels,
+                    course: &self.library.course,
+                    assessment: &self.library.assessment,
+                    next_level: self.next_level.as_ref(),
                     level: self.stage.level.as_ref(),
                     progress: &self.progress,
                     saves: &self.saves,
@@ -164,6 +189,7 @@ impl Game {
     }
 
     fn finish(&mut self) {
+        self.library.assessment.finish();
         self.writer.finish();
         self.report_on_saving(true);
     }
@@ -235,6 +261,13 @@ impl Game {
                 return self.headset.join();
             }
             Order::Headset(false) => return self.headset.leave(),
+            Order::Ask(request) => {
+                self.menu = Menu::default();
+                return self
+                    .library
+                    .assessment
+                    .ask(request, &mut context.scenes[self.stage.scene].graph);
+            }
             Order::Save => return self.save(context),
             Order::Load(level) => {
                 self.report_on_saving(true);
@@ -263,6 +296,7 @@ impl Game {
         }
         self.report_misfits(graph);
         let (Some(level), false) = (self.stage.level.clone(), self.menu.is_open()) else { return };
+        self.library.assessment.after_step(graph, &level, &mut self.stage);
         let seconds = graph.physics.integration_parameters.dt.unwrap_or(context.dt);
         let mut devices = self.input.lock();
         if let Some(frame) = devices.take_last_frame() {
@@ -277,6 +311,7 @@ impl Game {
         }
         self.glanced_at = self.seconds;
         let before = std::mem::replace(&mut self.standing, Standing::of(graph));
+        self.library.assessment.glance(graph);
         self.is_saving |=
             self.standing.resume != Resume::default() || self.standing.ending.is_some();
         if self.standing == before || !self.is_saving {
@@ -284,16 +319,35 @@ impl Game {
         }
         self.progress.last = Some(level.key.clone());
         let (saved, seconds) =
-            (self.progress.levels.entry(level.key).or_default(), self.seconds as u32);
+            (self.progress.levels.entry(level.key.clone()).or_default(), self.seconds as u32);
         if self.standing.ending.is_none() {
             (saved.resume, saved.seconds) = (self.standing.resume.clone(), seconds);
         } else if before.ending.is_none() {
-            let best_seconds = Some(saved.best_seconds.unwrap_or(seconds).min(seconds));
+            self.library.assessment.conclude(graph);
+            let is_won = self.library.assessment.report.as_ref().is_none_or(|it| it.is_passed());
+            let best_seconds =
+                saved.best_seconds.into_iter().chain(is_won.then_some(seconds)).min();
             *saved = LevelProgress { best_seconds, seconds: 0, resume: Resume::default() };
-            self.menu = Menu::at(Screen::Ending(seconds));
-            self.steering.begin();
+            self.show_ending(&level, seconds, is_won);
         }
         self.writer.write(&self.input.lock().settings, &self.progress);
+    }
+
+    fn show_ending(&mut self, level: &Level, seconds: u32, is_won: bool) {
+        let name = self.standing.next_level.as_ref().filter(|_| is_won);
+        let next = name.map(|name| {
+            Level::find_beside(&mut self.library.assets, level.key.as_ref(), name.as_ref())
+        });
+        let notice = next
+            .clone()
+            .and_then(Result::err)
+            .map(|cause| format!("The finish leads nowhere: {cause}"));
+        self.next_level = next.and_then(Result::ok);
+        self.menu = Menu::at(Screen::Ending(seconds)).with_notice(notice.unwrap_or_default());
+        if self.library.assessment.report.is_some() {
+            self.menu.open(Screen::Result);
+        }
+        self.steering.begin();
     }
 
     fn draw(&mut self, context: &mut PluginContext) -> GameResult {
@@ -308,7 +362,9 @@ impl Game {
         let loaded = self.stage.progress(context).unwrap_or(1.0);
         let devices = self.input.lock();
         let situation = Situation {
-            levels: &self.levels,
+            course: &self.library.course,
+            assessment: &self.library.assessment,
+            next_level: self.next_level.as_ref(),
             level: self.stage.level.as_ref(),
             progress: &self.progress,
             saves: &self.saves,
@@ -318,7 +374,10 @@ impl Game {
             loaded,
         };
         let page = self.menu.page(&situation, &devices);
-        let objective = self.standing.objective.as_ref().map(|text| devices.describe(text));
+        let told =
+            |heading, text: &Option<String>| Some((heading, devices.describe(text.as_ref()?)));
+        let objective = told(Heading::Mistake, &self.standing.mistake)
+            .or(told(Heading::Objective, &self.standing.objective));
         let head = devices.head();
         self.surface.follow_room(self.stage.scene, devices.centring());
         drop(devices);

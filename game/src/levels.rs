@@ -36,14 +36,36 @@ impl Level {
             letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
         Ok(Self {
             path,
-            title: if stem == "yard" { "The Yard".into() } else { title },
+            title: match stem.as_str() {
+                "yard" => "The Yard".into(),
+                "pump_room" => "The Pump Room".into(),
+                _ => title,
+            },
             key: file.map_or(stem, |file| file.display().to_string()),
         })
     }
 
+    /// Finds a level that the file `other` names: beside that, with or without its extension, or else built in.
+    pub fn find_beside(assets: &mut Assets, other: &Path, name: &Path) -> Result<Self, String> {
+        // It may have been typed on Windows.
+        let name = PathBuf::from(name.to_string_lossy().replace('\\', "/"));
+        let beside = other.with_file_name("").join(&name);
+        let found = [fyrox::core::append_extension(&beside, "rgs"), beside]
+            .into_iter()
+            .find(|file| other.is_absolute() && file.is_file());
+        match found {
+            Some(file) => Self::find(assets, &file),
+            None => Self::shipped(assets).into_iter().find(|level| name.with_extension("") == Path::new(&level.key)).ok_or_else(|| {
+                format!("there is no level '{}' beside it. Give the name of a level's file in the same folder.", name.display())
+            }),
+        }
+    }
+
     /// Those that are built in.
     pub fn shipped(assets: &mut Assets) -> Vec<Self> {
-        let names = assets.built_in_names("data/levels", "rgs");
+        let mut names = assets.built_in_names("data/levels", "rgs");
+        // The Workshop is where to begin.
+        names.sort_by_key(|name| name == "pump_room");
         names.iter().filter_map(|name| Self::find(assets, name.as_ref()).ok()).collect()
     }
 

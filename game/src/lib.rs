@@ -1,15 +1,18 @@
 //! The game: its command line, and the list of its plugins that the editor and the tests share.
 
+mod assessment;
 mod check;
 mod cli;
 #[cfg(windows)]
 mod console;
+mod course;
 mod display;
 mod doctor;
 mod files;
 mod game;
 mod levels;
 mod menu;
+mod pack;
 mod play;
 mod playtest;
 mod saves;
@@ -61,6 +64,8 @@ pub fn add_plugins(host: &mut impl Host, input: &Input) {
     host.add(fulcrum_screw::ScrewPlugin);
     host.add(fulcrum_path_follower::PathFollowerPlugin);
     host.add(fulcrum_deformer::DeformerPlugin);
+    host.add(fulcrum_cable::CablePlugin);
+    host.add(fulcrum_locks::LocksPlugin);
     host.add(fulcrum_wiring::WiringPlugin);
     host.add(fulcrum_mission::MissionPlugin::new(input.clone()));
 }

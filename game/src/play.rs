@@ -1,8 +1,10 @@
 //! Starts the game, in a window or a headset.
 
 use crate::{
+    assessment::{self, Assessment},
+    course::Course,
     display::DisplayPlugin,
-    game::{Game, GamePlugin},
+    game::{Game, GamePlugin, Library},
     levels::{BACKDROP, Level},
     stage::Stage,
     store::{self, Store},
@@ -31,6 +33,8 @@ pub(crate) struct Play {
     /// Show every wire and its live signal. For a level of your own, the pause menu does so too
     #[arg(long)]
     pub signals: bool,
+    #[command(flatten)]
+    job: assessment::Flags,
     /// The editor's Play button names its level with this
     #[arg(long, hide = true)]
     pub override_scene: Option<PathBuf>,
@@ -57,7 +61,8 @@ pub(crate) fn run(
     let folder = store::folder().ok_or("there is no home folder to keep settings in. Set HOME.")?;
     let store = Store::open(folder, |warning| eprintln!("warning: {warning}"));
     let (input, mut assets) = (Input::new(store.settings().clone()), crate::assets());
-    let mut levels = Level::shipped(&mut assets);
+    let mut course = Course::open(&mut assets)?;
+    let levels = &mut course.levels;
     let is_from_editor = play.override_scene.is_some();
     let name = play.override_scene.or(play.level).or_else(exported_level);
     let first = name.as_ref().map(|name| Level::find(&mut assets, name)).transpose()?;
@@ -72,6 +77,11 @@ pub(crate) fn run(
             format!("{} exists already. Give the recording another name.", file.display()).into()
         );
     }
+    if let Some(folder) = &play.job.report {
+        std::fs::create_dir_all(folder).map_err(|cause| {
+            format!("the result cannot be written into {}: {cause}", folder.display())
+        })?;
+    }
     let runtime = play.vr.then(Runtime::connect).transpose()?;
 
     // A bad level is named even where no window can be opened.
@@ -80,7 +90,7 @@ pub(crate) fn run(
             Ok(executor) => (executor, None),
             Err(cause) => (Executor::new(None), Some(cause)),
         };
-    assets.install(&mut executor);
+    assets.clone().install(&mut executor);
     let clock = Clock::install(&mut executor);
     let path = first.as_ref().map_or(BACKDROP.into(), |level| level.path.clone());
     crate::add_plugins(&mut executor, &input);
@@ -96,8 +106,10 @@ pub(crate) fn run(
     let shows_menu = play.trace.extract_if(.., |probe| probe == "menu").count() > 0;
     let stage = Stage::new(&mut executor.scenes, scene, first, play.record)?;
     let xr = xr_plugin(runtime, input.clone(), clock);
-    let mut game = Game::new(input.clone(), xr.connection(), store, levels, stage, shows_menu);
+    let library = Library { course, assets, assessment: Assessment::new(play.job, store.folder()) };
+    let mut game = Game::new(input.clone(), xr.connection(), store, library, stage, shows_menu);
     game.signals.is_shown = play.signals;
+    game.enter(&mut executor.scenes);
     if !is_from_editor {
         game.offer_to_continue();
     }

@@ -4,6 +4,7 @@ use crate::AddOwn;
 use fulcrum_playtest::Options;
 use fyrox::walkdir::WalkDir;
 use std::{
+    collections::HashSet,
     io::{self, Write},
     path::{Path, PathBuf},
     process::{Command, ExitCode},
@@ -25,6 +26,12 @@ pub(crate) struct Playtest {
     /// Trace it, and after each line read one of more input from standard input
     #[arg(long)]
     pub steer: bool,
+    /// Write the job's result there: result.html, result.csv and result.xapi.json. Several playtests get a folder each
+    #[arg(long, value_name = "FOLDER")]
+    pub report: Option<PathBuf>,
+    /// Who the result is for
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    pub trainee: Option<String>,
 }
 
 /// A reader may stop early, as `head` does.
@@ -34,8 +41,26 @@ fn say(line: &str, is_traced: bool) {
         if is_traced { writeln!(io::stderr(), "{line}") } else { writeln!(io::stdout(), "{line}") };
 }
 
+/// A playtest's file, and the folder for its result.
+type Task = (PathBuf, Option<PathBuf>);
+
+fn tasks(files: Vec<PathBuf>, report: Option<&Path>) -> Vec<Task> {
+    let (is_alone, mut taken) = (files.len() == 1, HashSet::new());
+    let mut own_folder = |file: &Path| {
+        let stem = file.file_stem().unwrap_or_default().display();
+        let mut names = (1..)
+            .map(|number| if number == 1 { stem.to_string() } else { format!("{stem}_{number}") });
+        names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
+    };
+    let folder = |file: &PathBuf| {
+        report.map(|report| if is_alone { report.into() } else { report.join(own_folder(file)) })
+    };
+    let folders: Vec<_> = files.iter().map(folder).collect();
+    files.into_iter().zip(folders).collect()
+}
+
 fn run_one(
-    file: &Path,
+    (file, report): &Task,
     flags: &Playtest,
     add_own: AddOwn,
     flush_log: &dyn Fn(),
@@ -48,6 +73,7 @@ fn run_one(
             (!is_steered || io::stdin().read_line(&mut answer).ok()? > 0).then_some(answer)
         }));
     }
+    (options.report, options.trainee) = (report.clone(), flags.trainee.clone());
     options.window =
         flags.watch.then(|| crate::window::open(crate::window::DESKTOP, false)).transpose()?;
     let outcome = fulcrum_playtest::run(file, crate::assets(), options, |executor, input| {
@@ -70,13 +96,17 @@ fn run_one(
 }
 
 /// Each runs in a process of its own, since the engine's log is one for all threads.
-fn run_in_parallel(files: &[PathBuf]) -> u8 {
+fn run_in_parallel(files: &[Task], trainee: Option<&str>) -> u8 {
     let (began, waiting, statuses) =
         (Instant::now(), Mutex::new(files.iter()), Mutex::new(Vec::new()));
     let work = || {
-        while let Some(file) = waiting.lock().ok().and_then(|mut files| files.next()) {
-            let output = std::env::current_exe()
-                .and_then(|game| Command::new(game).args(["playtest", "--"]).arg(file).output());
+        while let Some((file, report)) = waiting.lock().ok().and_then(|mut files| files.next()) {
+            let output = std::env::current_exe().and_then(|game| {
+                let mut command = Command::new(game);
+                command.arg("playtest").args(trainee.map(|name| format!("--trainee={name}")));
+                report.iter().for_each(|folder| _ = command.arg("--report").arg(folder));
+                command.arg("--").arg(file).output()
+            });
             let Ok(mut statuses) = statuses.lock() else { return };
             let (status, out, errors) = match output {
                 Ok(output) => (
@@ -136,7 +166,7 @@ pub(crate) fn run(flags: &Playtest, add_own: AddOwn, flush_log: &dyn Fn()) -> Ex
         eprintln!("{cause}");
         2
     };
-    let one = |file: &PathBuf| {
+    let one = |file: &Task| {
         run_one(file, flags, add_own, flush_log)
             .map_or_else(|cause| refuse(&cause), |held| u8::from(!held))
     };
@@ -145,13 +175,15 @@ pub(crate) fn run(flags: &Playtest, add_own: AddOwn, flush_log: &dyn Fn()) -> Ex
         .iter()
         .map(files_at)
         .collect::<Result<Vec<_>, _>>()
-        .map(|lists| lists.concat())
+        .map(|lists| tasks(lists.concat(), flags.report.as_deref()))
     {
         Err(cause) => refuse(&cause),
         Ok(files) if files.len() > 1 && (flags.watch || flags.steer) => {
             refuse(&"--watch and --steer take one playtest at a time.")
         }
-        Ok(files) if files.len() > 1 && !flags.trace => run_in_parallel(&files),
+        Ok(files) if files.len() > 1 && !flags.trace => {
+            run_in_parallel(&files, flags.trainee.as_deref())
+        }
         Ok(files) => files.iter().map(one).max().unwrap_or(2),
     };
     status.into()

@@ -6,14 +6,17 @@ use crate::{
 };
 use fulcrum_assets::Loader;
 use fulcrum_input::{Frame, Settings};
-use fulcrum_mission::Resume;
+use fulcrum_mission::{Request, Resume};
 use fulcrum_playtest::Recorder;
 use fulcrum_protocol::prelude::*;
 use fyrox::{
     core::log::Log,
     scene::{Scene, SceneContainer},
 };
-use std::{path::PathBuf, thread::JoinHandle};
+use std::{
+    path::{Path, PathBuf},
+    thread::JoinHandle,
+};
 
 /// Where in a level play begins.
 #[derive(Clone)]
@@ -39,7 +42,10 @@ pub(crate) struct Stage {
     pub level: Option<Level>,
     loading: Option<Loading>,
     record_to: Option<PathBuf>,
-    recorder: Option<Recorder>,
+    /// The player's own, and the one beside a job's result.
+    recorders: Vec<Recorder>,
+    /// How this attempt began. None for a saved game.
+    resumed: Option<Resume>,
 }
 
 impl Stage {
@@ -49,8 +55,14 @@ impl Stage {
         level: Option<Level>,
         record_to: Option<PathBuf>,
     ) -> Result<Self, String> {
-        let mut stage =
-            Self { scene: Handle::NONE, level, loading: None, record_to, recorder: None };
+        let mut stage = Self {
+            scene: Handle::NONE,
+            level,
+            loading: None,
+            record_to,
+            recorders: Vec::new(),
+            resumed: None,
+        };
         stage.show(scenes, scene, &Outset::Resume(Resume::default(), 0)).map(|()| stage)
     }
 
@@ -64,7 +76,9 @@ impl Stage {
         if scenes.is_valid_handle(old) {
             scenes.remove(old);
         }
-        self.recorder = None;
+        self.recorders.clear();
+        self.resumed =
+            if let Outset::Resume(resume, _) = outset { Some(resume.clone()) } else { None };
         if let Some((level, first)) = self.level.as_ref().zip(self.record_to.as_ref()) {
             let Outset::Resume(resume, _) = outset else {
                 return Err("a recording cannot begin at a saved game".into());
@@ -82,7 +96,7 @@ impl Stage {
                 .find(|file| !file.exists())
                 .unwrap_or_default();
             let recorder = Recorder::create(&file, &level.file(), resume);
-            self.recorder = Some(recorder.map_err(|cause| format!("{}: {cause}", file.display()))?);
+            self.recorders.push(recorder.map_err(|cause| format!("{}: {cause}", file.display()))?);
         }
         Ok(())
     }
@@ -144,13 +158,26 @@ impl Stage {
         scenes[self.scene].enabled.set_value_silent(is_running);
     }
 
+    /// Records this attempt into `file` as well, unless it began at a saved game. Call it before the first step is recorded.
+    pub fn record_too(&mut self, file: &Path) {
+        let Some((level, resume)) = self.level.as_ref().zip(self.resumed.as_ref()) else { return };
+        match Recorder::create(file, &level.file(), resume) {
+            Ok(recorder) => self.recorders.push(recorder),
+            Err(cause) => {
+                Log::warn(format!("Nothing is being recorded in {}: {cause}", file.display()))
+            }
+        }
+    }
+
+    pub fn note(&mut self, request: Request) {
+        self.recorders.iter_mut().for_each(|recorder| recorder.note(request));
+    }
+
     /// Call it after each step.
     pub fn record(&mut self, seconds: f32, frame: Frame, settings: &Settings) {
-        if let Some(recorder) = &mut self.recorder
-            && let Err(cause) = recorder.add(seconds, frame, settings)
-        {
-            Log::warn(format!("The recording has ended: {cause}"));
-            self.recorder = None;
-        }
+        self.recorders.retain_mut(|recorder| {
+            let added = recorder.add(seconds, frame, settings);
+            added.map_err(|cause| Log::warn(format!("The recording has ended: {cause}"))).is_ok()
+        });
     }
 }

@@ -8,22 +8,23 @@ const MECHANICS: [&str; 6] = ["deformer", "flyer", "lever", "path-follower", "sc
 /// What a crate may use of ours. None means anything.
 fn allowed(name: &str) -> Option<&'static [&'static str]> {
     Some(match name {
-        "bodies" | "turning" | "values" | "scripted-runtime" => &[],
+        "bodies" | "turning" | "lettering" | "values" | "scripted-runtime" => &[],
         "fingers" => &["values"],
         "models" => &["bodies"],
         "mechanism" => &["bodies", "values"],
         "hands" => &["bodies", "values", "mechanism", "fingers"],
         "protocol" => &["values", "mechanism", "hands"],
         "hand-pump" => &["protocol"],
-        "assets" => &["models"],
+        "assets" => &["models", "lettering"],
         "input" => &["protocol", "fingers"],
         "check" => &["protocol", "bodies", "models"],
         "editor-tools" => &["protocol", "bodies", "models", "check"],
         "playtest" => &["protocol", "bodies", "models", "assets", "input", "mission", "fingers"],
-        "wiring" | "climbing" => &["protocol", "bodies"],
+        "locks" => &["protocol", "bodies", "turning"],
+        "wiring" | "climbing" | "cable" => &["protocol", "bodies"],
         "carrying" => &["protocol", "bodies", "fingers"],
         "player" => &["protocol", "bodies", "input", "carrying", "fingers"],
-        "mission" => &["protocol", "bodies", "input"],
+        "mission" => &["protocol", "bodies", "input", "lettering"],
         "xr" => &["protocol", "bodies", "input", "fingers"],
         _ if MECHANICS.contains(&name) => &["protocol", "bodies", "turning"],
         "fulcrum" | "executor" | "editor" | "forge" | "tests" => {

@@ -10,6 +10,7 @@ from PIL import Image
 # The level, the player's x and z, their heading, and the degrees that they look down.
 VIEWS = {
     "yard": ("yard", -3.9, 19.8, 27, -7),
+    "pump-room": ("pump_room", 0.9, -1.3, -14, 8),
     "aiming": ("workshop", 0, 1.8, 0, 18),
     "controls": ("workshop", 3.1, 2.7, 4, -2),
     "screws": ("workshop", -3.1, 2.7, -4, -2),
@@ -30,6 +31,7 @@ HANDS = {
 }
 FROM_TESTS = {
     "menu": "menu-pause",
+    "result": "job-result",
     "signals": "signals-on",
     "objective": "yard-objective",
     **{f"editor-{step}": f"editor-{step}" for step in ("wiring", "preview", "path", "problems")},

@@ -6,7 +6,7 @@ use crate::{
     shape::{Shape, Xyz, rotation},
 };
 use fulcrum_bodies::lineage;
-use fulcrum_protocol::{Wire, prelude::*};
+use fulcrum_protocol::{Output, Wire, prelude::*};
 use fyrox::{
     asset::{Resource, TypedResourceData, manager::ResourceManager, untyped::ResourceKind},
     core::{algebra::Matrix4, futures::executor::block_on},
@@ -262,6 +262,33 @@ impl Draft<'_> {
             .try_get_script_mut()
             .map(set)
             .ok_or_else(|| format!("the node has no {}", std::any::type_name::<T>()).into())
+    }
+
+    /// An instance of a prefab, with a name of its own.
+    pub fn named(
+        &mut self,
+        parent: Handle<Node>,
+        prefab: &str,
+        name: &str,
+        position: Xyz,
+    ) -> Result<Handle<Node>> {
+        let node = self.prefab(parent, prefab, position, 0.0)?;
+        self.node(node).set_name(name);
+        Ok(node)
+    }
+
+    /// Adds a wire to the `output` of the script on `source`.
+    pub fn wire(
+        &mut self,
+        (source, output): (Handle<Node>, &str),
+        (target, input): (Handle<Node>, &str),
+    ) -> Result {
+        let script = self.node(source).script_mut(0).ok_or("a wire's source has no script")?;
+        let found = Output::all(script).into_iter().find(|it| it.field == output);
+        let mut wires = found.ok_or_else(|| format!("a wire's source has no {output}"))?.wires;
+        wires.push(Wire { target, input: input.into() });
+        script.set_field(output, Box::new(wires), &mut |_| {});
+        Ok(())
     }
 
     /// The first node at or below `root` that has a `T`.

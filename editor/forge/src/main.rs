@@ -5,10 +5,13 @@
 //! add new nodes to a released prefab at its end only.
 
 mod controls;
+mod course;
 mod dents;
 mod doors;
 mod draft;
+mod equipment;
 mod fixtures;
+mod flanges;
 mod glb;
 mod glove;
 mod hills;
@@ -16,7 +19,9 @@ mod industry;
 mod ledger;
 mod marker;
 mod mission;
+mod plant;
 mod player;
+mod pump_room;
 mod railway;
 mod scenery;
 mod screws;
@@ -25,6 +30,7 @@ mod site;
 mod sky;
 mod sounds;
 mod template;
+mod tools;
 mod vehicles;
 mod works;
 mod workshop;
@@ -52,15 +58,21 @@ fn main() -> Result {
         doors::write,
         industry::write,
         mission::write,
+        equipment::write,
+        tools::write,
+        flanges::write,
+        plant::write,
         works::write,
         railway::write,
         vehicles::write,
         hills::write,
         workshop::write,
         yard::write,
+        pump_room::write,
         site::write,
         template::write,
         marker::write,
+        course::write,
     ] {
         write(&mut forge)?;
     }

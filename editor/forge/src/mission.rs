@@ -5,7 +5,7 @@ use crate::{
     draft::{Draft, Forge, ORIGIN, wires},
     shape::{Paint::*, Xyz, block},
 };
-use fulcrum_mission::{Finish, Objective, Reset, Sign};
+use fulcrum_mission::{Finish, Mistake, Objective, Readout, Reset, Sign};
 use fulcrum_protocol::prelude::*;
 use fulcrum_wiring::Button;
 
@@ -19,6 +19,25 @@ pub fn write(forge: &mut Forge) -> Result {
         let sound = draft.sound(root, "chime")?;
         draft.scene.graph[sound].set_radius(30.0);
         draft.script(root, |objective: &mut Objective| *objective.sound = sound);
+        Ok(())
+    })?;
+    forge.prefab("label", |draft, root| {
+        draft.script(root, |sign: &mut Sign| {
+            (*sign.title, *sign.text, *sign.size) =
+                ("LABEL".into(), String::new(), Vector2::new(0.2, 0.06));
+            *sign.centred = true
+        });
+        Ok(())
+    })?;
+    forge.prefab("readout", |draft, root| {
+        draft.model(root, "readout", block(Dark, [0.224, 0.094, 0.03]).at([0.0, 0.0, 0.016]))?;
+        draft.script(root, |_: &mut Readout| {});
+        Ok(())
+    })?;
+    forge.prefab("mistake", |draft, root| {
+        let sound = draft.sound(root, "buzz")?;
+        draft.scene.graph[sound].set_radius(30.0);
+        draft.script(root, |mistake: &mut Mistake| *mistake.sound = sound);
         Ok(())
     })?;
     forge.prefab("finish", |draft, root| {
@@ -54,6 +73,19 @@ pub fn sign(
         (*sign.title, *sign.text, *sign.tracked_text) = (title.into(), text.into(), tracked.into())
     })?;
     Ok(sign)
+}
+
+/// A few words with no frame, of a width and a height.
+pub fn label(
+    draft: &mut Draft,
+    parent: Handle<Node>,
+    words: &str,
+    position: Xyz,
+    size: [f32; 2],
+) -> Result<Handle<Node>> {
+    let label = draft.named(parent, "label", &format!("Label: {words}"), position)?;
+    draft.edit(label, |sign: &mut Sign| (*sign.title, *sign.size) = (words.into(), size.into()))?;
+    Ok(label)
 }
 
 /// A sign on posts, whose foot is at `position`.

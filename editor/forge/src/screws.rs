@@ -8,19 +8,19 @@ use crate::{
 use fulcrum_protocol::prelude::*;
 use fulcrum_screw::{Fastener, Head, Panel, Screw, Size, Wrench};
 
-const STEEL: f32 = 7800.0;
+pub const STEEL: f32 = 7800.0;
 
 /// The part that turns, with the box that it collides as once it is loose.
-struct Turner {
-    name: &'static str,
-    shape: Shape,
-    head: Head,
-    handle: Xyz,
-    box_centre: f32,
-    box_size: Xyz,
+pub struct Turner {
+    pub name: &'static str,
+    pub shape: Shape,
+    pub head: Head,
+    pub handle: Xyz,
+    pub box_centre: f32,
+    pub box_size: Xyz,
 }
 
-fn fastener(draft: &mut Draft, hole: Handle<Node>, turner: Turner) -> Result {
+pub fn fastener(draft: &mut Draft, hole: Handle<Node>, turner: Turner) -> Result {
     let body = draft.body(hole, "Fastener", RigidBodyType::Static);
     draft.solid_box(body, [0.0, 0.0, turner.box_centre], turner.box_size, STEEL / 3.0);
     draft.model(body, turner.name, turner.shape)?;
@@ -36,12 +36,12 @@ fn fastener(draft: &mut Draft, hole: Handle<Node>, turner: Turner) -> Result {
     Ok(())
 }
 
-fn boss(radius: f32) -> Shape {
+pub fn boss(radius: f32) -> Shape {
     rod(Steel, radius * 2.2, [0.0, 0.02]) + rod(Dark, radius, [-0.0004, 0.01])
 }
 
 /// An ISO hex bolt of this diameter, whose head seats after `travel`.
-fn bolt(name: &'static str, diameter: f32, pitch: f32, travel: f32) -> Turner {
+pub fn bolt(name: &'static str, diameter: f32, pitch: f32, travel: f32) -> Turner {
     let (across_flats, height) = (diameter * 1.55, diameter * 0.65);
     let shape = drum(Grip, 6, across_flats / 3f32.sqrt(), [-travel - height, -travel])
         + threaded(Steel, diameter / 2.0, pitch, [-travel, 0.004]);

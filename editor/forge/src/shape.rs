@@ -31,6 +31,14 @@ pub enum Paint {
     Pine,
     /// Of hills that are far away.
     Haze,
+    Rubber,
+    /// Of pumps and motors.
+    Blue,
+    /// Of water pipes.
+    Green,
+    Rust,
+    Plaster,
+    Cabinet,
 }
 
 impl Paint {
@@ -57,6 +65,12 @@ impl Paint {
             Self::Heath => ([126, 134, 88], 0.0, 1.0),
             Self::Pine => ([52, 92, 72], 0.0, 1.0),
             Self::Haze => ([122, 146, 156], 0.0, 1.0),
+            Self::Rubber => ([34, 35, 38], 0.0, 0.85),
+            Self::Blue => ([36, 78, 140], 0.1, 0.45),
+            Self::Green => ([46, 112, 74], 0.1, 0.5),
+            Self::Rust => ([112, 66, 42], 0.1, 0.95),
+            Self::Plaster => ([206, 204, 194], 0.0, 0.9),
+            Self::Cabinet => ([184, 188, 186], 0.1, 0.5),
             Self::Glove => ([196, 200, 204], 0.0, 0.8),
             Self::Glow => ([255, 244, 200], 0.0, 1.0),
         }

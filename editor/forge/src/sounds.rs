@@ -27,20 +27,58 @@ const SOUNDS: &[(&str, f32, &[[f32; 3]])] = &[
     ),
     ("clink", 0.25, &[[1480.0, 0.3, 0.06], [2390.0, 0.22, 0.045], [4100.0, 0.12, 0.03]]),
     ("creak", 0.1, &[[610.0, 0.2, 0.035], [655.0, 0.2, 0.035], [1290.0, 0.1, 0.02]]),
+    (
+        "buzz",
+        0.0,
+        &[[196.0, 0.35, 0.16], [208.0, 0.3, 0.16], [588.0, 0.14, 0.12], [624.0, 0.12, 0.12]],
+    ),
+    ("snap", 0.8, &[[1250.0, 0.45, 0.02], [2900.0, 0.3, 0.012], [420.0, 0.3, 0.025]]),
     ("chime", 0.03, &[[784.0, 0.35, 0.3], [1175.0, 0.25, 0.25], [2352.0, 0.08, 0.1]]),
 ];
 
-/// Whole cycles in one second, so that it loops with no click.
-const MOTOR: &[[f32; 3]] = &[
-    [50.0, 0.3, f32::INFINITY],
-    [100.0, 0.22, f32::INFINITY],
-    [153.0, 0.1, f32::INFINITY],
-    [202.0, 0.08, f32::INFINITY],
-    [607.0, 0.02, f32::INFINITY],
+const STEADY: f32 = f32::INFINITY;
+
+/// Machines. Each has whole cycles in one second, so that it loops with no click, and its noise is a steady rush.
+const LOOPS: &[(&str, f32, &[[f32; 3]])] = &[
+    (
+        "motor",
+        0.0,
+        &[
+            [50.0, 0.3, STEADY],
+            [100.0, 0.22, STEADY],
+            [153.0, 0.1, STEADY],
+            [202.0, 0.08, STEADY],
+            [607.0, 0.02, STEADY],
+        ],
+    ),
+    // 24 turns a second, with six vanes, over the hum of the mains.
+    (
+        "pump",
+        0.25,
+        &[
+            [48.0, 0.25, STEADY],
+            [100.0, 0.15, STEADY],
+            [144.0, 0.16, STEADY],
+            [288.0, 0.07, STEADY],
+            [291.0, 0.04, STEADY],
+            [864.0, 0.015, STEADY],
+        ],
+    ),
+    (
+        "whine",
+        0.12,
+        &[
+            [310.0, 0.2, STEADY],
+            [620.0, 0.15, STEADY],
+            [1243.0, 0.1, STEADY],
+            [2480.0, 0.04, STEADY],
+        ],
+    ),
+    ("rush", 1.0, &[[60.0, 0.01, STEADY]]),
 ];
 
 pub fn write(forge: &mut Forge) -> Result {
-    for &(name, noise, partials) in SOUNDS.iter().chain(&[("motor", 0.0, MOTOR)]) {
+    for &(name, noise, partials) in SOUNDS.iter().chain(LOOPS) {
         let spec = hound::WavSpec {
             channels: 1,
             sample_rate: RATE,
@@ -50,7 +88,8 @@ pub fn write(forge: &mut Forge) -> Result {
         let mut bytes = Cursor::new(Vec::new());
         let mut wav = hound::WavWriter::new(&mut bytes, spec)?;
         let seconds = 6.0 * partials.iter().map(|[.., decay]| *decay).fold(0.0, f32::max);
-        let (seconds, mut random) = (if seconds.is_finite() { seconds } else { 1.0 }, 1u32);
+        let (loops, mut random, mut rush) = (!seconds.is_finite(), 1u32, 0.0);
+        let seconds = if loops { 1.0 } else { seconds };
         for sample in 0..(seconds * RATE as f32) as u32 {
             let time = sample as f32 / RATE as f32;
             random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
@@ -60,7 +99,9 @@ pub fn write(forge: &mut Forge) -> Result {
                     (TAU * hertz * time).sin() * loudness * (-time / decay).exp()
                 })
                 .sum();
-            let strike = random as i32 as f32 / i32::MAX as f32 * noise * (-time / 0.003).exp();
+            let hiss = random as i32 as f32 / i32::MAX as f32 * noise;
+            rush += 0.15 * (hiss - rush);
+            let strike = if loops { rush } else { hiss * (-time / 0.003).exp() };
             wav.write_sample(((ring + strike) * 0.8 * f32::from(i16::MAX)) as i16)?;
         }
         wav.finalize()?;

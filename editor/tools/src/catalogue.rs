@@ -15,9 +15,13 @@ pub const TEMPLATE: &str = "data/templates/level.rgs";
 const GROUPS: [&str; 7] =
     ["Controls", "Screws", "Doors", "Effects", "Things", "Vehicles", "Mission"];
 /// The prefabs that have no script to list them.
-const SCENERY: [(&str, &str); 2] = [
+const SCENERY: [(&str, &str); 3] = [
     ("Scenery", "floor wall platform stairs ramp bench counter pedestal sign_stand countryside"),
     ("Industry", "apron shed container container_teal tank chimney pipes floodlight buffer tower"),
+    (
+        "Plant",
+        "plant_room pump pump_pipework control_cabinet tool_board pressure_vessel drain_tank",
+    ),
 ];
 /// The group of any prefab that nothing lists.
 const REST: &str = "More";
@@ -90,6 +94,7 @@ pub fn groups(scripts: &SerializationContext) -> Vec<(&'static str, Vec<Item>)> 
     for (group, names) in SCENERY {
         items.extend(names.split(' ').filter_map(|name| Some((group, take(name, false)?))));
     }
+    items.extend(take("ceiling_light", true).map(|item| ("Plant", item)));
     items.extend(files.into_iter().map(|file| (REST, Item::Prefab { file, is_hung: false })));
     let place = |group| GROUPS.iter().position(|&it| it == group).unwrap_or(GROUPS.len());
     items.sort_by_cached_key(|&(group, ref item)| {

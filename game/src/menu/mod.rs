@@ -7,13 +7,16 @@ mod screens;
 mod steering;
 mod surface;
 mod view;
+mod words;
 
 pub(crate) use screens::{Screen, Situation};
 pub(crate) use steering::Steering;
 pub(crate) use surface::Surface;
+pub(crate) use view::Heading;
 
 use crate::levels::Level;
 use fulcrum_input::{Action, Control, Devices, Key};
+use fulcrum_mission::Request;
 use screens::Effect;
 use std::time::{Duration, Instant};
 
@@ -28,6 +31,8 @@ pub(crate) enum Order {
     Checkpoint,
     /// Goes on in a headset, or in the window.
     Headset(bool),
+    /// Asks something of the job, and goes on.
+    Ask(Request),
     Save,
     Load(Level),
     /// Shows or hides the live signals.
@@ -82,6 +87,11 @@ pub(crate) struct Menu {
 impl Menu {
     pub fn at(screen: Screen) -> Self {
         Self { open: vec![(screen, 0)], ..Self::default() }
+    }
+
+    /// Opens a screen over the present one.
+    pub fn open(&mut self, screen: Screen) {
+        self.open.push((screen, 0));
     }
 
     pub fn with_notice(self, notice: String) -> Self {
@@ -150,7 +160,8 @@ impl Menu {
             }
             (_, Step::Adjust(_)) => return None,
             (Effect::Setting(setting), _) => setting.adjust(&mut devices.settings, 1),
-            (Effect::Open(screen), _) => self.open.push((screen, 0)),
+            (Effect::Nothing, _) => return None,
+            (Effect::Open(screen), _) => self.open(screen),
             (Effect::Back, _) => drop(self.open.pop()),
             (Effect::Rebind(action), _) => self.listening = Some((action, Instant::now())),
             (Effect::DefaultBindings, _) => devices.settings.reset_bindings(),

@@ -4,13 +4,13 @@ use super::{
     Order, Page, Row,
     options::{GROUPS, Setting},
 };
-use crate::{levels::Level, saves::Saves, store::Progress};
+use crate::{assessment::Assessment, course::Course, levels::Level, saves::Saves, store::Progress};
 use fulcrum_input::{Action, Control, Device, Devices, PadButton, PadFamily};
-use fulcrum_mission::Standing;
+use fulcrum_mission::{Mode, Request, Standing};
 
 const ACTIONS: [(Action, &str); 16] = [
     (Action::Grab, "Hold"),
-    (Action::Use, "Reverse a ratchet"),
+    (Action::Use, "Use a tool"),
     (Action::Throw, "Throw"),
     (Action::Rotate, "Turn what is carried"),
     (Action::Jump, "Jump"),
@@ -33,7 +33,9 @@ pub(super) fn action_name(action: Action) -> &'static str {
 
 /// What the screens tell of the game.
 pub(crate) struct Situation<'a> {
-    pub levels: &'a [Level],
+    pub course: &'a Course,
+    pub assessment: &'a Assessment,
+    pub next_level: Option<&'a Level>,
     pub level: Option<&'a Level>,
     pub progress: &'a Progress,
     pub saves: &'a Saves,
@@ -51,7 +53,11 @@ pub(crate) enum Screen {
     /// Asks what to do with an unfinished attempt at the level with this index.
     UnderWay(usize),
     Loading,
+    /// Asks how a job is to be done.
+    Mode,
     Pause,
+    /// Of a job that is over.
+    Result,
     /// With the seconds that the level took.
     Ending(u32),
     Settings,
@@ -68,6 +74,8 @@ pub(super) enum Effect {
     Rebind(Action),
     DefaultBindings,
     Recentre,
+    /// A row that is only read.
+    Nothing,
 }
 
 fn clock(seconds: u32) -> String {
@@ -88,7 +96,7 @@ fn row(label: impl Into<String>, value: impl Into<String>, effect: Effect) -> (R
 impl Screen {
     pub(super) fn can_be_left(self, situation: &Situation) -> bool {
         match self {
-            Self::Title | Self::Loading => false,
+            Self::Title | Self::Loading | Self::Mode => false,
             // Leaving it would begin again unasked.
             Self::UnderWay(_) => situation.level.is_none(),
             _ => true,
@@ -112,6 +120,7 @@ impl Screen {
         match self {
             Self::Title => {
                 let under_way = situation
+                    .course
                     .levels
                     .iter()
                     .filter(|level| situation.progress.is_under_way(&level.key));
@@ -135,10 +144,10 @@ impl Screen {
                     let start = Effect::Order(Order::Start(level.clone()));
                     row(&level.title, best.unwrap_or_default(), start)
                 };
-                situation.levels.iter().enumerate().map(choice).chain([back]).collect()
+                situation.course.levels.iter().enumerate().map(choice).chain([back]).collect()
             }
             Self::UnderWay(index) => {
-                let level = &situation.levels[index];
+                let level = &situation.course.levels[index];
                 let played = clock(saved(level).map_or(0, |saved| saved.seconds));
                 let resume = situation.progress.is_under_way(&level.key).then(|| {
                     row("Continue", played, Effect::Order(Order::Continue(level.clone())))
@@ -150,6 +159,22 @@ impl Screen {
                 resume.into_iter().chain(load(level)).chain(last).collect()
             }
             Self::Loading => Vec::new(),
+            Self::Mode => {
+                let modes = [
+                    (Mode::Guided, "Each step is shown"),
+                    (Mode::Practice, "Hints on request"),
+                    (Mode::Exam, "No help"),
+                ];
+                let choice = |(mode, meaning): (Mode, &str)| {
+                    row(mode.as_ref(), meaning, Effect::Order(Order::Ask(Request::Mode(mode))))
+                };
+                modes.map(choice).into_iter().chain([to_title]).collect()
+            }
+            Self::Result => {
+                let lines = situation.assessment.report.iter().flat_map(|report| report.rows());
+                let lines = lines.map(|[label, value]| row(label, value, Effect::Nothing));
+                [row("Go on", "", Back)].into_iter().chain(lines).collect()
+            }
             Self::Pause => {
                 let recentre = devices.head().map(|_| row("Recentre", "", Effect::Recentre));
                 let signals = situation
@@ -163,22 +188,43 @@ impl Screen {
                         };
                         order(label, Order::Signals(!situation.shows_signals))
                     });
-                let first = [row("Resume", "", Back), order("Save", Order::Save)];
-                first
+                let mode = situation.standing.mode;
+                let hint = (mode == Some(Mode::Practice))
+                    .then(|| order("Show a hint", Order::Ask(Request::Hint)));
+                // A save would let an examinee take a mistake back.
+                let saving =
+                    [order("Save", Order::Save)].into_iter().chain(situation.level.and_then(load));
+                [row("Resume", "", Back)]
                     .into_iter()
-                    .chain(situation.level.and_then(load))
-                    .chain([order("Restart from the checkpoint", Order::Checkpoint)])
+                    .chain(hint)
+                    .chain(saving.filter(|_| mode != Some(Mode::Exam)))
+                    .chain(
+                        mode.is_none()
+                            .then(|| order("Restart from the checkpoint", Order::Checkpoint)),
+                    )
                     .chain(again)
                     .chain(recentre)
                     .chain(signals)
                     .chain([settings, headset, to_title, quit])
                     .collect()
             }
-            Self::Ending(_) => [row("Stay and look round", "", Back)]
-                .into_iter()
-                .chain(again)
-                .chain([to_title, quit])
-                .collect(),
+            Self::Ending(_) => {
+                let next = situation.next_level.map(|level| {
+                    row("Next", &level.title, Effect::Order(Order::Start(level.clone())))
+                });
+                let result = situation
+                    .assessment
+                    .report
+                    .as_ref()
+                    .map(|_| row("See the result", "", Open(Self::Result)));
+                let stay = row("Stay and look round", "", Back);
+                next.into_iter()
+                    .chain([stay])
+                    .chain(result)
+                    .chain(again)
+                    .chain([to_title, quit])
+                    .collect()
+            }
             Self::Settings => {
                 let groups = GROUPS
                     .iter()
@@ -216,17 +262,28 @@ impl Screen {
 
     pub(super) fn page(self, situation: &Situation, devices: &Devices) -> Page {
         let told = |text: &Option<String>| devices.describe(text.as_deref().unwrap_or_default());
+        let report = situation.assessment.report.as_ref();
         let (title, note) = match self {
-            Self::Title => ("FULCRUM", "Whatever is orange, you can hold.".into()),
-            Self::Levels => {
-                ("Play", "Try each machine in the Workshop, and then take on The Yard.".into())
+            Self::Title => (situation.course.title.as_str(), situation.course.notes[0].clone()),
+            Self::Levels => ("Play", situation.course.notes[1].clone()),
+            Self::Mode => {
+                (situation.level.map_or("", |it| &it.title), "How will you do this job?".into())
             }
+            Self::Result => report.map(|it| (it.verdict(), it.summary())).unwrap_or_default(),
             Self::UnderWay(index) => (
-                situation.levels[index].title.as_str(),
+                situation.course.levels[index].title.as_str(),
                 "You left this part of the way through.".into(),
             ),
             Self::Loading => ("Loading", String::new()),
             Self::Pause => ("Paused", told(&situation.standing.objective)),
+            Self::Ending(_) if report.is_some() => (
+                report.map_or("", |it| it.verdict()),
+                format!(
+                    "{}\n{}",
+                    told(&situation.standing.ending),
+                    situation.assessment.whereabouts
+                ),
+            ),
             Self::Ending(seconds) => (
                 "Finished",
                 format!("{}\nYour time: {}", told(&situation.standing.ending), clock(seconds)),

@@ -4,7 +4,7 @@ use super::{
     Page,
     panel::{self, Panel},
     steering::Pointed,
-    view::{HEIGHT, View, WIDTH},
+    view::{HEIGHT, Heading, View, WIDTH},
 };
 use fulcrum_input::{Device, Devices, Tracking};
 use fulcrum_protocol::prelude::*;
@@ -24,7 +24,7 @@ const READING_TIME: Duration = Duration::from_secs(6);
 #[derive(Clone, Default, PartialEq)]
 struct Shown {
     page: Option<Page>,
-    objective: Option<String>,
+    objective: Option<(Heading, String)>,
     /// Of the window. It is None in a headset.
     size: Option<Vector2<f32>>,
     dot: Option<Vector2<f32>>,
@@ -37,7 +37,7 @@ pub(crate) struct Surface {
     panel: Option<Panel>,
     room: (Handle<Scene>, Isometry3<f32>),
     shown: Shown,
-    objective: Option<(String, Instant)>,
+    objective: Option<((Heading, String), Instant)>,
     cursor: Vector2<f32>,
     /// What the mouse has done since it was last asked.
     mouse: Pointed,
@@ -110,7 +110,7 @@ impl Surface {
         context: &mut PluginContext,
         scene: Handle<Scene>,
         page: Option<Page>,
-        objective: Option<String>,
+        objective: Option<(Heading, String)>,
         head: Option<Isometry3<f32>>,
     ) -> GameResult {
         let GraphicsContext::Initialized(graphics) = context.graphics_context else {

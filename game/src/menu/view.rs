@@ -1,16 +1,17 @@
 //! A page as fyrox-ui widgets. It is laid out 720 units tall, whatever it is drawn on.
 
-use super::{Page, Row};
+use super::{Page, Row, words::Words};
+use fulcrum_lettering::{
+    Align::{self, Center, Left, Right},
+    Style,
+};
 use fyrox::{
     core::{algebra::Vector2, color::Color, math::Rect, pool::Handle},
     gui::{
-        HorizontalAlignment::{self, Center, Left, Right},
-        Thickness, UiNode, UserInterface, VerticalAlignment,
+        Thickness, UiNode, UserInterface,
         border::BorderBuilder,
         brush::Brush,
-        font::{BUILT_IN_BOLD, BUILT_IN_FONT},
-        formatted_text::WrapMode,
-        text::TextBuilder,
+        image::ImageBuilder,
         widget::{WidgetBuilder, WidgetMessage},
     },
 };
@@ -29,9 +30,18 @@ const ORANGE: Color = Color::opaque(240, 104, 24);
 const YELLOW: Color = Color::opaque(244, 200, 60);
 const PALE: Color = Color::opaque(240, 238, 228);
 const GREY: Color = Color::opaque(160, 172, 180);
+const RED: Color = Color::opaque(255, 96, 80);
+
+/// What a message before the player's eyes is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Heading {
+    Objective,
+    Mistake,
+}
 
 #[derive(Default)]
 pub(super) struct View {
+    words: Words,
     widgets: Vec<Handle<UiNode>>,
     /// Each row that is shown, in pixels, and whether it has arrows.
     pub rows: Vec<(usize, Rect<f32>, bool)>,
@@ -40,18 +50,11 @@ pub(super) struct View {
     scale: f32,
 }
 
-/// A guess, on the generous side, at the lines that `text` wraps to.
-fn lines(text: &str, size: f32, width: f32) -> f32 {
-    text.lines()
-        .map(|line| (line.chars().count() as f32 * size * 0.52 / width).ceil().max(1.0))
-        .sum::<f32>()
-        .min(6.0)
-}
-
 impl View {
     pub fn clear(&mut self, ui: &UserInterface, scale: f32) {
         self.widgets.drain(..).for_each(|widget| ui.send(widget, WidgetMessage::Remove));
         self.rows.clear();
+        self.words.forget_unused();
         self.scale = scale;
     }
 
@@ -76,34 +79,46 @@ impl View {
         ui: &mut UserInterface,
         area: [f32; 4],
         words: &str,
-        (size, colour, side): (f32, Color, HorizontalAlignment),
+        (size, colour, side): (f32, Color, Align),
     ) {
-        let text = TextBuilder::new(self.place(area).with_foreground(Brush::Solid(colour).into()))
-            .with_text(words)
-            .with_font(if size > 40.0 {
-                BUILT_IN_BOLD.resource()
-            } else {
-                BUILT_IN_FONT.resource()
-            })
-            .with_font_size((size * self.scale).round().into())
-            .with_wrap(WrapMode::Word)
-            .with_horizontal_text_alignment(side)
-            .with_vertical_text_alignment(VerticalAlignment::Center);
-        self.widgets.push(text.build(&mut ui.build_ctx()).to_base());
+        let style = Style::new(size * self.scale, [colour.r, colour.g, colour.b]);
+        let pixels = [area[2], area[3]].map(|units| (units * self.scale).round());
+        let Some(picture) =
+            self.words.picture(words, if size > 40.0 { style.bold() } else { style }, pixels, side)
+        else {
+            return;
+        };
+        let widget = self
+            .place(area)
+            .with_width(pixels[0])
+            .with_height(pixels[1])
+            .with_background(Brush::Solid(Color::WHITE).into());
+        let image = ImageBuilder::new(widget)
+            .with_texture(picture)
+            .with_sync_with_texture_size(false)
+            .with_keep_aspect_ratio(false);
+        self.widgets.push(image.build(&mut ui.build_ctx()).to_base());
     }
 
-    /// The current objective, with its top left corner at a place.
-    pub fn objective(&mut self, ui: &mut UserInterface, [x, y]: [f32; 2], text: &str) {
-        let height = 36.0 + 30.0 * lines(text, 24.0, 440.0);
+    /// The current objective or a mistake, with its top left corner at a place.
+    pub fn objective(
+        &mut self,
+        ui: &mut UserInterface,
+        [x, y]: [f32; 2],
+        (heading, text): &(Heading, String),
+    ) {
+        let height = 36.0 + self.words.height(text, 24.0, 440.0);
+        let (heading, ink) =
+            if *heading == Heading::Mistake { ("MISTAKE", RED) } else { ("OBJECTIVE", YELLOW) };
         self.plate(ui, [x, y, 480.0, height + 8.0], Color::from_rgba(20, 27, 34, 200));
-        self.text(ui, [x + 20.0, y + 6.0, 440.0, 26.0], "OBJECTIVE", (17.0, YELLOW, Left));
+        self.text(ui, [x + 20.0, y + 6.0, 440.0, 26.0], heading, (17.0, ink, Left));
         self.text(ui, [x + 20.0, y + 30.0, 440.0, height - 30.0], text, (24.0, PALE, Left));
     }
 
     /// A page, with its left edge at `x`.
     pub fn page(&mut self, ui: &mut UserInterface, x: f32, page: &Page) {
         let (left, width) = (x + MARGIN, WIDTH - 2.0 * MARGIN);
-        let note = 34.0 * lines(&page.note, 25.0, width);
+        let note = self.words.height(&page.note, 25.0, width);
         let count = page.rows.len().min(MOST_ROWS - (note / ROW).ceil() as usize);
         let height = 150.0 + note + ROW * count as f32;
         let mut y = (HEIGHT - height) / 2.0;
@@ -158,13 +173,17 @@ impl View {
             self.plate(ui, [x, y + 2.0, width, height - 4.0], ORANGE);
         }
         let (ink, end) = (if is_selected { Color::opaque(16, 20, 24) } else { PALE }, x + width);
-        self.text(ui, [x + 16.0, y, width, height], &row.label, (30.0, ink, Left));
+        let beside = match row.is_adjustable {
+            true => VALUE,
+            false => (row.value.chars().count() as f32 * 14.0 + 8.0).min(width / 2.0),
+        };
+        self.text(ui, [x + 16.0, y, width - beside - 32.0, height], &row.label, (30.0, ink, Left));
         if row.is_adjustable {
             self.text(ui, [end - VALUE, y, VALUE, height], &row.value, (30.0, ink, Center));
             self.text(ui, [end - VALUE, y, ARROW, height], "<", (34.0, ink, Center));
             self.text(ui, [end - ARROW, y, ARROW, height], ">", (34.0, ink, Center));
         } else {
-            self.text(ui, [x, y, width - 16.0, height], &row.value, (25.0, ink, Right));
+            self.text(ui, [end - beside - 16.0, y, beside, height], &row.value, (25.0, ink, Right));
         }
     }
 

@@ -99,10 +99,17 @@ impl Assets {
         &self.twins
     }
 
+    /// Brings the fonts in each project's `fonts` folder into use. Returns a line for each that cannot be.
+    pub fn use_fonts(&self) -> Vec<String> {
+        fulcrum_lettering::use_fonts(self.projects.iter().map(|project| project.join("fonts")))
+    }
+
     /// Gives an executor this folder in place of the working directory. Do it before adding plugins.
+    /// Its fonts come into use.
     pub fn install(self, executor: &mut Executor) {
         let GraphicsContext::Uninitialized(params) = &executor.graphics_context else { return };
         let task_pool = Arc::new(TaskPool::new());
+        self.use_fonts().into_iter().for_each(Log::warn);
         let params = EngineInitParams {
             graphics_context_params: params.clone(),
             serialization_context: executor.serialization_context.clone(),

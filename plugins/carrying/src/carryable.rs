@@ -69,7 +69,19 @@ impl Mechanism for Carryable {
     }
 
     fn describe(&self, description: &mut Description) {
-        description.prefabs("Things", &["ball", "crate", "fuse", "hammer"]);
+        description.prefabs(
+            "Things",
+            &[
+                "ball",
+                "crate",
+                "fuse",
+                "hammer",
+                "gasket",
+                "worn_gasket",
+                "impeller",
+                "worn_impeller",
+            ],
+        );
         description.convert("A thing to carry", true, convert);
     }
 

@@ -1,8 +1,8 @@
 //! A place that a carried thing snaps into.
 
 use fulcrum_protocol::{
-    Description, Dock, Ink, Inputs, Mechanism, Outlet, Phase, Rig, Sketch, Step, Wire, mechanism,
-    prelude::*,
+    Description, Dock, Holdable, Ink, Inputs, Mechanism, Outlet, Phase, Review, Rig, Sketch, Step,
+    Wire, mechanism, prelude::*,
 };
 use fyrox::scene::sound::Sound;
 
@@ -15,6 +15,8 @@ mechanism! {
         targets: Vec<Wire> = Vec::new(),
         /// The kinds of thing that it takes, such as "fuse" or "wrench". With none listed, it takes any.
         accepts: Vec<String> = Vec::new(),
+        /// If this is set, it sends 1 only for a thing of this kind, such as the new part and not the worn one.
+        wanted: String = String::new(),
         /// Metres from this node within which a thing snaps in.
         #[reflect(display_name = "Distance (m)", min_value = 0.01, max_value = 2.0, step = 0.01)]
         distance: f32 = 0.15,
@@ -32,6 +34,16 @@ mechanism! {
 impl Mechanism for Socket {
     const NAME: &str = "Socket";
     const PHASE: Phase = Phase::Following;
+
+    fn advise(&self, review: &mut Review) {
+        let wanted = self.wanted.trim();
+        let is_taken = self.accepts.iter().any(|kind| kind.trim().eq_ignore_ascii_case(wanted));
+        if !(wanted.is_empty() || self.accepts.is_empty() || is_taken) {
+            review.errors.push(format!(
+                "it wants '{wanted}', and does not accept that. Add it to its accepts."
+            ));
+        }
+    }
 
     fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
         sketch.ball(Ink::Guide, graph[node].global_position().into(), *self.distance);
@@ -53,7 +65,7 @@ impl Mechanism for Socket {
     }
 
     fn describe(&self, description: &mut Description) {
-        description.hung_prefabs("Things", &["socket"]);
+        description.hung_prefabs("Things", &["socket", "holder"]);
         description.convert("A socket", false, convert);
         description.conversion.iter_mut().for_each(|it| it.takes_bodies = true);
     }
@@ -63,7 +75,10 @@ impl Mechanism for Socket {
         if self.was_filled.replace(is_filled) == Some(false) && is_filled {
             step.play(*self.click_sound);
         }
-        self.outlet.send(step, &self.targets, is_filled);
+        let is_wanted = self.wanted.trim().is_empty()
+            || Holdable::of(step.graph, self.dock.occupant)
+                .is_some_and(|it| it.fit.kind.trim().eq_ignore_ascii_case(self.wanted.trim()));
+        self.outlet.send(step, &self.targets, is_filled && is_wanted);
     }
 }
 

@@ -40,7 +40,8 @@ pub struct Problem {
 }
 
 impl Problem {
-    fn new(severity: Severity, what: &str, node: &Node, problem: impl fmt::Display) -> Self {
+    /// A problem of `node`, which is called `what`, such as "Lever".
+    pub fn new(severity: Severity, what: &str, node: &Node, problem: impl fmt::Display) -> Self {
         Self { severity, node: node.handle(), text: format!("{what} '{}': {problem}", node.name()) }
     }
 }

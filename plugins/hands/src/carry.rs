@@ -55,6 +55,17 @@ impl Carry {
         self.socket.is_some() || self.is_waiting || (self.is_loose && self.is_regrouped)
     }
 
+    /// The node of the socket that it is in.
+    pub fn socket(&self) -> Option<Handle<Node>> {
+        Some(self.socket).filter(|socket| socket.is_some())
+    }
+
+    /// Pulls the body out of its socket, as a taut cable does.
+    pub fn pull_out(&mut self, step: &mut Step, body: Handle<Node>) {
+        self.leave_socket(step);
+        self.set_loose(step.graph, body, true);
+    }
+
     /// Where a tool would be, had it stayed as it was picked up instead of turning to its handhold.
     pub fn as_taken(&self, graph: &Graph, holdable: &Holdable) -> Option<Isometry3<f32>> {
         let from = pose(graph, holdable.part) * Point3::origin();

@@ -21,7 +21,7 @@ pub struct Dock {
     pub seat: Handle<Node>,
     /// The kinds that it takes. Empty means all.
     pub kinds: Vec<String>,
-    /// The key that a thing must have. Empty means any.
+    /// The key that a thing must have, or several with `|` between them. Empty means any.
     pub key: String,
     /// Whether the thing turns about the seat's +Z. It then goes in while held, once it is lined
     /// up. Otherwise it snaps in when it is let go.
@@ -95,7 +95,7 @@ impl Dock {
     fn takes(&self, fit: &Fit) -> bool {
         let is_kind = |kind: &String| kind.trim().eq_ignore_ascii_case(fit.kind.trim());
         (self.kinds.is_empty() || self.kinds.iter().any(is_kind))
-            && (self.key.is_empty() || self.key == fit.key)
+            && (self.key.is_empty() || self.key.split('|').any(|key| key == fit.key))
     }
 
     fn miss(&self, graph: &Graph, place: &Isometry3<f32>) -> Option<f32> {

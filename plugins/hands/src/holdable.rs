@@ -39,6 +39,8 @@ pub enum Motion {
     Climb,
     /// It swings up about a level axis, as a lid does. A push upwards raises it, from any viewpoint.
     Lift,
+    /// It is twisted in a slot, as a screwdriver or a key is, and comes out when pulled against the axis.
+    Drive,
 }
 
 /// A holdable's place in the world.

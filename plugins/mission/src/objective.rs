@@ -1,14 +1,20 @@
-//! The steps of a mission, and its end.
+//! One step of a mission or a job.
 
+use crate::{
+    Job, Mode, job,
+    legibility::advise_on_message,
+    order::{self, Item, Turn, WHEN},
+};
 use fulcrum_protocol::{
-    Description, Inputs, Mechanism, Outlet, Phase, Probes, Review, State, Step, Wire, mechanism,
-    prelude::*,
+    Description, Ink, Inputs, Mechanism, Outlet, Phase, Probes, Review, Sketch, State, Step, Wire,
+    is_on, mechanism, prelude::*, require,
 };
 use fyrox::scene::sound::Sound;
 
 mechanism! {
     /// One step of a mission. Objectives under one parent are taken in their order in the World Viewer.
     /// It is done, for good, once every wire into it is on while it is the current one.
+    /// If its "when" input is wired, and is off when its turn comes, it is passed over.
     #[type_uuid(id = "9dc44a44-cfab-4828-886c-462d385cc0c0")]
     pub struct Objective;
     settings {
@@ -21,14 +27,32 @@ mechanism! {
         /// Switch this off if a resumed game would undo the player's work, as it puts bolts back.
         /// It is then saved only together with a later objective.
         saves_progress: bool = true,
-        /// Played when it is done.
+        /// Played when it is done, but not in an exam.
         sound: Handle<Sound> = Handle::NONE,
+        /// Whether the player may go on without it. It never counts in the score.
+        optional: bool = false,
+        /// Its weight in a job's score.
+        #[reflect(display_name = "Points (count)", min_value = 0.0, max_value = 1000.0, step = 1.0)]
+        points: f32 = 1.0,
+        /// What is lit, and pointed to, while it is being shown: in a guided job, or after a hint.
+        parts: Vec<Handle<Node>> = Vec::new(),
+        /// A spoken line, which is played when it is first shown.
+        voice: Handle<Sound> = Handle::NONE,
+        /// These get 1 while it is being shown.
+        shown_targets: Vec<Wire> = Vec::new(),
     }
     saved {
         is_done: bool,
     }
     runtime {
-        outlets: [Outlet; 2],
+        turn: Turn,
+        /// Seconds of play until it was done or dropped.
+        age: f64,
+        is_hinted: bool,
+        is_shown: bool,
+        has_spoken: bool,
+        job: Handle<Node>,
+        outlets: [Outlet; 3],
     }
 }
 
@@ -38,19 +62,60 @@ impl Objective {
         self.is_done
     }
 
+    pub(crate) fn item(&self) -> Item {
+        Item { is_done: self.is_done, is_optional: *self.optional, turn: self.turn }
+    }
+
+    pub(crate) fn is_current(&self) -> bool {
+        !self.is_done && self.turn == Turn::Current
+    }
+
+    pub(crate) fn is_shown(&self) -> bool {
+        self.is_shown
+    }
+
+    pub(crate) fn is_hinted(&self) -> bool {
+        self.is_hinted
+    }
+
+    pub(crate) fn age(&self) -> f64 {
+        self.age
+    }
+
+    /// Shows it from now on, if it is current. Returns whether that is news.
+    pub(crate) fn hint(&mut self) -> bool {
+        self.is_current() && !std::mem::replace(&mut self.is_hinted, true)
+    }
+
     pub(crate) fn complete(&mut self) {
         self.is_done = true;
     }
 
     pub(crate) fn undo(&mut self) {
-        self.is_done = false;
+        (self.is_done, self.turn, self.has_spoken) = (false, Turn::Waiting, false);
+    }
+
+    fn speak(&mut self, step: &mut Step, was_shown: bool) {
+        if self.is_shown && !self.has_spoken && order::is_first_current(step.graph, step.node) {
+            self.has_spoken = true;
+            step.play(*self.voice);
+        } else if was_shown && !self.is_shown {
+            step.graph.try_get_mut(*self.voice).into_iter().for_each(Sound::stop);
+        }
     }
 }
 
 impl Mechanism for Objective {
     const NAME: &str = "Objective";
     const PHASE: Phase = Phase::Wiring;
-    const INPUTS: &[&str] = &["done"];
+    const INPUTS: &[&str] = &["done", WHEN];
+
+    fn check(&self, _: &Graph, _: Handle<Node>) -> Result<(), String> {
+        require(
+            (0.0..=1000.0).contains(&*self.points),
+            "its points are not from 0 to 1000. Set them so.",
+        )
+    }
 
     fn advise(&self, review: &mut Review) {
         if !review.is_wired && !review.is_unplaced {
@@ -58,17 +123,34 @@ impl Mechanism for Objective {
                 "nothing is wired to it, so it can never be done. Wire a source to it.".into(),
             );
         }
-        crate::sign::advise_on_words(review, &self.text);
+        if !self.parts.iter().all(|&part| review.graph.is_valid_handle(part)) {
+            review
+                .warnings
+                .push("one of its parts is unassigned or deleted. Assign it, or remove it.".into());
+        }
+        advise_on_message(review, &[&self.text]);
+    }
+
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        for part in self.parts.iter().filter_map(|&part| graph.try_get_node(part).ok()) {
+            sketch.arrow(
+                Ink::Guide,
+                graph[node].global_position().into(),
+                part.global_position().into(),
+                0.08,
+            );
+        }
     }
 
     // An earlier objective may be deleted or disabled, and sends no word of it.
     fn is_busy(&self) -> bool {
-        !self.is_done
+        !self.is_done && matches!(self.turn, Turn::Waiting | Turn::Current)
     }
 
     fn start(&mut self, step: &mut Step) {
-        self.outlets =
-            [&self.targets, &self.current_targets].map(|wires| Outlet::connect(step, wires));
+        self.job = job::find(step.graph);
+        self.outlets = [&self.targets, &self.current_targets, &self.shown_targets]
+            .map(|wires| Outlet::connect(step, wires));
     }
 
     fn describe(&self, description: &mut Description) {
@@ -77,109 +159,43 @@ impl Mechanism for Objective {
 
     fn probe(&self, _: &Graph, _: Handle<Node>, probes: &mut Probes) {
         probes.offer("done", || self.is_done);
+        probes.offer("current", || self.is_current());
+        probes.offer("shown", || self.is_shown);
     }
 
     fn keep(&mut self, state: &mut State) {
         state.field("is_done", &mut self.is_done);
+        state.field("turn", &mut self.turn);
+        state.field("age", &mut self.age);
+        state.field("is_hinted", &mut self.is_hinted);
     }
 
     /// Progress is undone only by a reset that is set to do that.
     fn restart(&mut self, _: &mut Step) {}
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
-        let siblings = step
-            .graph
-            .try_get_node(step.graph[step.node].parent())
-            .map_or(&[][..], |parent| parent.children());
-        let objective = |&node: &Handle<Node>| {
-            step.graph
-                .try_get_script_of::<Self>(node)
-                .ok()
-                .filter(|_| step.graph[node].is_enabled())
-        };
-        let mut sides = siblings.splitn(2, |&sibling| sibling == step.node);
-        let is_due = sides.next().into_iter().flatten().filter_map(objective).all(Self::is_done);
-        let next = sides
-            .next()
-            .into_iter()
-            .flatten()
-            .find(|node| objective(node).is_some_and(|it| !it.is_done))
-            .copied();
-        if is_due
-            && !self.is_done
-            && inputs.values("done").reduce(f32::min).is_some_and(fulcrum_protocol::is_on)
-        {
-            self.is_done = true;
-            step.play(*self.sound);
-            next.into_iter().for_each(|next| step.wake(next));
+        let mode = step.graph.try_get_script_of::<Job>(self.job).map_or(Mode::Guided, Job::mode);
+        if self.is_busy() {
+            self.age += f64::from(step.elapsed);
+            self.turn = order::next_turn(step, self.turn, *self.optional, inputs.any_on(WHEN));
+            self.is_done = self.turn == Turn::Current
+                && inputs.values("done").reduce(f32::min).is_some_and(is_on)
+                && !job::has_failed(step.graph);
+            if self.is_done && mode != Mode::Exam {
+                step.play(*self.sound);
+            }
+            if !self.is_busy() {
+                order::wake_followers(step);
+            }
         }
+        let is_current = self.is_current();
+        let was_shown = std::mem::replace(
+            &mut self.is_shown,
+            is_current && (mode == Mode::Guided || self.is_hinted),
+        );
+        self.speak(step, was_shown);
         self.outlets[0].send(step, &self.targets, self.is_done);
-        self.outlets[1].send(step, &self.current_targets, is_due && !self.is_done);
-    }
-}
-
-mechanism! {
-    /// Ends the level some time after its input switches on.
-    #[type_uuid(id = "94eadd0f-f881-4583-9a59-54d98e592d5e")]
-    pub struct Finish;
-    settings {
-        /// What the player is told at the end.
-        text: String = "Well done.".into(),
-        /// Seconds that the player has to look round first.
-        #[reflect(display_name = "Delay (s)", min_value = 0.0, max_value = 600.0, step = 0.5)]
-        delay: f32 = 3.0,
-    }
-    saved {
-        waited: Option<f32>,
-    }
-}
-
-impl Finish {
-    /// Whether the level is over.
-    pub fn is_reached(&self) -> bool {
-        self.waited.is_some_and(|waited| waited >= *self.delay)
-    }
-
-    pub(crate) fn undo(&mut self) {
-        self.waited = None;
-    }
-}
-
-impl Mechanism for Finish {
-    const NAME: &str = "Finish";
-    const PHASE: Phase = Phase::Wiring;
-    const INPUTS: &[&str] = &["finish"];
-
-    fn advise(&self, review: &mut Review) {
-        if !review.is_wired && !review.is_unplaced {
-            review.errors.push(
-                "nothing is wired to it, so the level never ends. Wire the last objective to it."
-                    .into(),
-            );
-        }
-    }
-
-    fn is_busy(&self) -> bool {
-        self.waited.is_some() && !self.is_reached()
-    }
-
-    fn describe(&self, description: &mut Description) {
-        description.hung_prefabs("Mission", &["finish"]);
-    }
-
-    fn probe(&self, _: &Graph, _: Handle<Node>, probes: &mut Probes) {
-        probes.offer("done", || self.is_reached());
-    }
-
-    fn keep(&mut self, state: &mut State) {
-        state.field("waited", &mut self.waited);
-    }
-
-    /// Progress is undone only by a reset that is set to do that.
-    fn restart(&mut self, _: &mut Step) {}
-
-    fn run(&mut self, step: &mut Step, inputs: &Inputs) {
-        let begun = (inputs.any_on("finish") == Some(true)).then_some(0.0);
-        self.waited = self.waited.map(|waited| waited + step.elapsed).or(begun);
+        self.outlets[1].send(step, &self.current_targets, is_current);
+        self.outlets[2].send(step, &self.shown_targets, self.is_shown);
     }
 }

@@ -1,6 +1,6 @@
 //! Puts part of a level back as it began.
 
-use crate::{Finish, Objective};
+use crate::{Finish, Group, Objective};
 use fulcrum_bodies::{local_pose, mass, set_local_pose};
 use fulcrum_protocol::{
     Description, Inputs, Mechanism, Phase, PlaySpace, Restart, State, Step, mechanism, prelude::*,
@@ -81,6 +81,7 @@ impl Mechanism for Reset {
         if *self.undoes_objectives {
             for node in step.graph.traverse_handle_iter(self.root(step)).collect::<Vec<_>>() {
                 step.graph[node].try_get_scripts_mut().for_each(Objective::undo);
+                step.graph[node].try_get_scripts_mut().for_each(Group::undo);
                 step.graph[node].try_get_scripts_mut().for_each(Finish::undo);
             }
         }

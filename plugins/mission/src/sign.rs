@@ -1,24 +1,29 @@
 //! Words on a board, in the terms of the device in use.
 
-use crate::lettering;
+use crate::{
+    board::{self, Board, Look, MOST_LETTERS},
+    legibility::advise_on_letters,
+    roster::Roster,
+};
 use fulcrum_input::{Device, Devices, Input};
+use fulcrum_lettering::Align;
 use fulcrum_protocol::{
-    Description, Face, Ink, Inputs, Mechanism, PlaySpace, Review, Sketch, Step, mechanism,
-    prelude::*, require,
+    Description, Face, Ink, Inputs, Mechanism, Review, Sketch, Step, mechanism, prelude::*, require,
 };
-use fyrox::{
-    core::algebra::Matrix4,
-    material::{Material, MaterialResource},
-    scene::{
-        base::BaseBuilder,
-        mesh::{
-            MeshBuilder,
-            surface::{Surface, SurfaceBuilder, SurfaceData, SurfaceResource},
-        },
-    },
-};
+use fyrox::scene::mesh::surface::Surface;
 
-const FACE: &str = "Sign's face";
+/// It glows a little, so that it can be read in shade.
+const LOOK: Look = Look {
+    length: 640.0,
+    ground: [34, 44, 52],
+    inks: [[244, 200, 60], [240, 238, 228]],
+    emphasis: 1.3,
+    align: None,
+    glow: 0.35,
+};
+/// The smallest letters that can be read: in pixels of its picture, and in metres.
+const FEWEST_PIXELS: f32 = 11.0;
+const SMALLEST_LETTER: f32 = 0.008;
 
 mechanism! {
     /// Shows words about this node, to be read from its -Z side.
@@ -34,18 +39,12 @@ mechanism! {
         /// Its width and height in metres. The letters are made as large as will fit.
         #[reflect(display_name = "Size (m)", min_value = 0.05, max_value = 50.0, step = 0.1)]
         size: Vector2<f32> = Vector2::new(1.2, 0.8),
+        /// Whether each line is in the middle.
+        centred: bool = false,
     }
     runtime {
         /// The title and text that are on it now.
         shown: Option<[String; 2]>,
-    }
-}
-
-pub(crate) fn advise_on_words(review: &mut Review, text: &str) {
-    if let Some((word, _)) =
-        Devices::default().describe(text).split_once('{').and_then(|(_, rest)| rest.split_once('}'))
-    {
-        review.warnings.push(format!("{{{word}}} is not a control, and is shown as it is. Use walk, push, or an action such as grab."));
     }
 }
 
@@ -57,7 +56,21 @@ impl Mechanism for Sign {
     }
 
     fn advise(&self, review: &mut Review) {
-        [&self.text, &self.tracked_text].into_iter().for_each(|text| advise_on_words(review, text));
+        advise_on_letters(review, &[&self.title, &self.text, &self.tracked_text]);
+        let longer = [&self.text, &self.tracked_text]
+            .into_iter()
+            .max_by_key(|text| text.len())
+            .unwrap_or(&self.text);
+        let metres = self.size.y * review.graph.global_scale(review.node).y.abs();
+        let is_long = [&self.title, longer].iter().any(|text| text.chars().count() > MOST_LETTERS)
+            || {
+                let board = self
+                    .board(&[&self.title, longer].map(|words| Devices::default().describe(words)));
+                board.letter_size < FEWEST_PIXELS || board.letter_share() * metres < SMALLEST_LETTER
+            };
+        if is_long {
+            review.warnings.push("its text is too long to read at this size. Shorten it, enlarge the sign, or use two.".into());
+        }
     }
 
     fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
@@ -69,8 +82,9 @@ impl Mechanism for Sign {
     }
 
     fn describe(&self, description: &mut Description) {
-        description.hung_prefabs("Mission", &["sign"]);
-        let (sign, key) = (self.clone(), format!("{:?}", (&*self.title, &*self.text, *self.size)));
+        description.hung_prefabs("Mission", &["sign", "label"]);
+        let (sign, key) =
+            (self.clone(), format!("{:?}", (&*self.title, &*self.text, *self.size, *self.centred)));
         let paint = Box::new(move || sign.face(&sign.words(&Devices::default())));
         description.face = self.is_sound().then_some(Face { key, paint });
     }
@@ -93,50 +107,32 @@ impl Sign {
 
     /// A board with such words on it, in its node's space. None if its size is out of range.
     pub fn face(&self, words: &[String; 2]) -> Option<Surface> {
-        let picture = self.is_sound().then(|| lettering::paint(words, *self.size))?;
-        let mut material = Material::standard();
-        material.bind("diffuseTexture", picture.clone());
-        // So that it can be read in shade.
-        material.bind("emissionTexture", picture);
-        material.set_property("emissionStrength", Vector3::repeat(0.35));
-        let quad = SurfaceData::make_quad(&Matrix4::new_nonuniform_scaling(&self.size.push(1.0)));
-        let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(quad));
-        Some(surface.with_material(MaterialResource::new_embedded(material)).build())
+        self.is_sound().then(|| self.board(words).surface())?
+    }
+
+    fn board(&self, [title, text]: &[String; 2]) -> Board {
+        let title = title.clone() + if title.is_empty() || text.is_empty() { "" } else { "\n" };
+        // A label a few centimetres wide needs few pixels.
+        let length = (self.size.max() * 2000.0).min(LOOK.length);
+        let align = self.centred.then_some(Align::Center);
+        Board::new(Look { length, align, ..LOOK }, [&title, text], *self.size)
     }
 }
 
 /// Letters the nearest sign that is out of date. One a frame keeps a headset smooth.
-pub(crate) fn letter_nearest(graph: &mut Graph, input: &Input) {
-    let player =
-        graph.linear_iter().find(|node| node.try_get_script_component::<PlaySpace>().is_some());
-    let (eye, devices) =
-        (player.map(|player| player.global_position()).unwrap_or_default(), input.lock());
-    let stale = graph.pair_iter().filter_map(|(handle, node)| {
-        let sign = node.try_get_script::<Sign>().filter(|sign| sign.is_sound())?;
+pub(crate) fn letter_nearest(graph: &mut Graph, roster: &Roster, input: &Input) {
+    let eye = graph.try_get_node(roster.camera).map(|it| it.global_position()).unwrap_or_default();
+    let devices = input.lock();
+    let stale = roster.signs.iter().filter_map(|&node| {
+        let sign = graph.try_get_script_of::<Sign>(node).ok().filter(|sign| sign.is_sound())?;
         let words =
             Some(sign.words(&devices)).filter(|words| Some(words) != sign.shown.as_ref())?;
-        Some(((node.global_position() - eye).norm(), handle, words, sign))
+        Some(((graph[node].global_position() - eye).norm(), node, words, sign))
     });
     let Some((_, node, words, sign)) = stale.min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
     drop(devices);
     let Some(surface) = sign.face(&words) else { return };
-    let face = graph[node]
-        .children()
-        .iter()
-        .copied()
-        .find(|&child| graph[child].name() == FACE)
-        .unwrap_or_else(|| {
-            let face =
-                MeshBuilder::new(BaseBuilder::new().with_name(FACE).with_cast_shadows(false))
-                    .build(graph);
-            graph.link_nodes(face, node);
-            face.to_base()
-        });
-    if let Some(face) = graph[face].cast_mut::<fyrox::scene::mesh::Mesh>() {
-        face.clear_surfaces();
-        face.add_surface(surface);
-    }
-    graph.update_hierarchical_data_for_descendants(face);
+    board::hang(graph, node, surface);
     graph[node]
         .try_get_script_mut::<Sign>()
         .into_iter()

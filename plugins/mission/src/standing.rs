@@ -1,6 +1,9 @@
 //! How far a player has come in a level.
 
-use crate::{Finish, Objective};
+use crate::{
+    Finish, Job, Mistake, Mode, Objective,
+    order::{is_dropped, is_optional, scripted},
+};
 use fulcrum_bodies::{pose, set_pose};
 use fulcrum_protocol::{Outlined, PlaySpace, prelude::*};
 use serde::{Deserialize, Serialize};
@@ -21,22 +24,19 @@ pub struct Resume {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Standing {
-    /// The text of the first objective that is not done.
+    /// What the player is told to do: the first objective that is not done, and any that is current beside it.
+    /// While a job shows no step, it is the job's brief.
     pub objective: Option<String>,
-    /// The text of a finish that has been reached.
+    /// The message of a mistake that has just been made.
+    pub mistake: Option<String>,
+    /// The text of a finish that has been reached, or the message of a grave mistake.
     pub ending: Option<String>,
-    /// What to save.
+    /// The level that the finish leads to.
+    pub next_level: Option<String>,
+    /// The mode of the level's job, if it has one.
+    pub mode: Option<Mode>,
+    /// What to save. A job saves nothing by itself, since it would come back with no mistakes.
     pub resume: Resume,
-}
-
-/// The nodes that have scripts, in the order of the World Viewer. The engine's own walk goes backwards.
-fn scripted(graph: &Graph) -> Vec<Handle<Node>> {
-    let (mut found, mut pending) = (Vec::new(), vec![graph.get_root()]);
-    while let Some(node) = pending.pop() {
-        found.extend(Some(node).filter(|&node| graph[node].script_count() > 0));
-        pending.extend(graph[node].children().iter().rev());
-    }
-    found
 }
 
 /// By its script's name, since a game may have a player and checkpoints of its own.
@@ -47,7 +47,8 @@ fn is_checkpoint(node: &Node) -> bool {
 impl Standing {
     /// Reads it from a level.
     pub fn of(graph: &Graph) -> Self {
-        let (mut standing, mut saved) = (Self::default(), 0);
+        let (mut standing, mut saved, mut pending) = (Self::default(), 0, Vec::new());
+        let (mut job, mut latest) = (None, f64::INFINITY);
         for node in scripted(graph).into_iter().map(|node| &graph[node]) {
             // What was done stays done when its part of the level is switched off.
             match node.try_get_script::<Objective>() {
@@ -58,15 +59,25 @@ impl Standing {
                     }
                 }
                 _ if !node.is_globally_enabled() => continue,
-                Some(objective) => {
-                    _ = standing.objective.get_or_insert_with(|| objective.text.to_string())
+                Some(objective) if !is_dropped(graph, node.handle()) => {
+                    pending.push((node, objective))
                 }
-                None => {}
+                _ => {}
+            }
+            job = job.or(node.try_get_script::<Job>());
+            if let Some(mistake) = node.try_get_script::<Mistake>() {
+                if mistake.has_ended_the_job() {
+                    standing.ending = Some(mistake.message.to_string());
+                } else if let Some(since) = mistake.made_lately().filter(|&since| since < latest) {
+                    (standing.mistake, latest) = (Some(mistake.message.to_string()), since);
+                }
             }
             if let Some(finish) =
                 node.try_get_script::<Finish>().filter(|finish| finish.is_reached())
             {
                 standing.ending = Some(finish.text.to_string());
+                standing.next_level =
+                    Some(finish.next_level.trim().to_owned()).filter(|it| !it.is_empty());
             }
             if let Some(space) = node.try_get_script_component::<PlaySpace>() {
                 standing.resume.checkpoint =
@@ -74,8 +85,39 @@ impl Standing {
             }
         }
         standing.resume.done.truncate(saved);
+        standing.mode = job.map(Job::mode);
+        standing.mistake.take_if(|_| standing.mode == Some(Mode::Exam));
+        pending.retain(|(_, it)| {
+            standing.mode.is_none_or(|mode| mode == Mode::Guided) || it.is_shown()
+        });
+        standing.objective = instructions(graph, &pending);
+        if let Some(job) = job {
+            standing.resume = Resume::default();
+            if job.mode() != Mode::Guided && standing.ending.is_none() {
+                standing.objective.get_or_insert_with(|| job.brief.to_string());
+            }
+        }
         standing
     }
+}
+
+/// The texts of the first objective that must be done, and of those that are current in its list. Optional ones are in brackets.
+fn instructions(graph: &Graph, pending: &[(&Node, &Objective)]) -> Option<String> {
+    const MOST_SHOWN: usize = 4;
+    let list_of = |node: &Node| {
+        let mut above = fulcrum_bodies::lineage(graph, node.parent());
+        above.find(|it| !it.has_script::<crate::Group>()).map(|it| it.handle())
+    };
+    let first =
+        pending.iter().find(|(node, _)| !is_optional(graph, node.handle())).or(pending.first())?.0;
+    let shown = pending.iter().filter(|(node, it)| {
+        node.handle() == first.handle() || (it.is_current() && list_of(node) == list_of(first))
+    });
+    let line = |(node, it): &(&Node, &Objective)| match is_optional(graph, node.handle()) {
+        true => format!("({})", *it.text),
+        false => it.text.to_string(),
+    };
+    Some(shown.take(MOST_SHOWN).map(line).collect::<Vec<_>>().join("\n"))
 }
 
 impl Resume {

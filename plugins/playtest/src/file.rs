@@ -1,8 +1,8 @@
 //! The playtest file as it is written, and its limits.
 
-use crate::recording::Recording;
+use crate::{recording::Recording, reporting::Reporting};
 use fulcrum_input::{Settings, explain};
-use fulcrum_mission::Resume;
+use fulcrum_mission::{Mode, Request, Resume};
 use fyrox::core::algebra::{UnitQuaternion, Vector3};
 use serde::Deserialize;
 use std::{
@@ -36,6 +36,10 @@ pub struct BadFile {
 pub(crate) struct Fault(Option<Range<usize>>, String);
 
 impl Fault {
+    pub fn of_report(folder: &Path, cause: &std::io::Error) -> Self {
+        Self(None, format!("the result cannot be written into {}: {cause}", folder.display()))
+    }
+
     /// The same problem, in input that was not in the file.
     pub fn of_pilot(self, time: f64) -> Self {
         Self(None, format!("in the input given at {time:.3} s: {}", self.1))
@@ -191,6 +195,8 @@ pub(crate) struct File {
     seconds: Option<Spanned<Number>>,
     replay: Option<Spanned<PathBuf>>,
     pub resume: Option<Spanned<Resume>>,
+    pub mode: Option<Spanned<Mode>>,
+    pub trainee: Option<String>,
     pub rate: Option<Spanned<Number>>,
     pub every: Option<Spanned<Number>>,
     pub level: Option<Spanned<PathBuf>>,
@@ -219,6 +225,28 @@ impl File {
             .map_err(|problem| at(path, format_args!("{}: {problem}", path.get_ref().display())))?;
         self.level.get_or_insert_with(|| Spanned::new(path.span(), recording.header.level.clone()));
         Ok(Some(recording))
+    }
+
+    /// Begins the result of its job in `folder`. `path` is its own.
+    pub fn begin_report(
+        &self,
+        path: &Path,
+        (folder, trainee): (&Path, Option<&str>),
+        (recording, has_changes): (Option<&Recording>, bool),
+    ) -> std::io::Result<Reporting> {
+        let level = self.level.as_ref().map(Spanned::get_ref);
+        let on_disk =
+            level.and_then(|level| path.with_file_name("").join(level).canonicalize().ok());
+        let name = on_disk.as_deref().or(level.map(PathBuf::as_path)).unwrap_or(path);
+        let resume =
+            self.resume.as_ref().map(Spanned::get_ref).or(recording.map(|it| &it.header.resume));
+        let (resume, mode) = (
+            resume.cloned().unwrap_or_default(),
+            self.mode.as_ref().map(|it| Request::Mode(*it.get_ref())),
+        );
+        let is_input_alone = level.is_some() && self.spawn.is_empty() && !has_changes;
+        let trainee = trainee.or(self.trainee.as_deref()).unwrap_or("Playtest");
+        Reporting::begin(folder, name, trainee, is_input_alone.then_some((&resume, mode)))
     }
 
     /// How long it runs. A replay ends with its recording, if not before.

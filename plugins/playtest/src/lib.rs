@@ -10,6 +10,7 @@ mod meter;
 mod names;
 mod probe;
 mod recording;
+mod reporting;
 mod run;
 mod runner;
 mod spawn;

@@ -1,7 +1,7 @@
 //! A player's input, step by step, as lines of JSON. A file that is cut short is good up to the cut.
 
 use fulcrum_input::{Frame, Settings};
-use fulcrum_mission::Resume;
+use fulcrum_mission::{Request, Resume};
 use serde::{Deserialize, Serialize};
 use std::{
     fs::File,
@@ -31,6 +31,9 @@ pub(crate) struct Step {
     /// Only where they have changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub settings: Option<Box<Settings>>,
+    /// What was asked of the job before it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requests: Vec<Request>,
 }
 
 /// Writes a recording as a level is played.
@@ -38,12 +41,17 @@ pub(crate) struct Step {
 pub struct Recorder {
     file: LineWriter<File>,
     settings: Option<Settings>,
+    requests: Vec<Request>,
 }
 
 impl Recorder {
     /// Begins a recording of `level`, named as a playtest would name it. It never writes over a file.
     pub fn create(path: &Path, level: &Path, resume: &Resume) -> io::Result<Self> {
-        let mut recorder = Self { file: LineWriter::new(File::create_new(path)?), settings: None };
+        let mut recorder = Self {
+            file: LineWriter::new(File::create_new(path)?),
+            settings: None,
+            requests: Vec::new(),
+        };
         recorder.write(&Header {
             recording: VERSION,
             level: level.into(),
@@ -56,7 +64,13 @@ impl Recorder {
     pub fn add(&mut self, seconds: f32, frame: Frame, settings: &Settings) -> io::Result<()> {
         let is_new = self.settings.as_ref() != Some(settings);
         let settings = is_new.then(|| self.settings.insert(settings.clone()).clone().into());
-        self.write(&Step { seconds, frame, settings })
+        let requests = std::mem::take(&mut self.requests);
+        self.write(&Step { seconds, frame, settings, requests })
+    }
+
+    /// Notes what has been asked of the job before the next step.
+    pub fn note(&mut self, request: Request) {
+        self.requests.push(request);
     }
 
     fn write(&mut self, line: &impl Serialize) -> io::Result<()> {

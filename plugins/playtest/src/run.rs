@@ -8,18 +8,21 @@ use crate::{
     names::{Names, check_resume},
     probe::{Moment, Probe},
     recording::Recording,
+    reporting::Reporting,
     spawn::{self, Files},
     timeline::Timeline,
     trace,
 };
 use fulcrum_assets::Loader;
 use fulcrum_input::Input;
+use fulcrum_mission::Request;
 use fulcrum_protocol::{Snapshot, prelude::*, set_step_length};
 use fyrox::{
     core::log::Log,
     engine::executor::Executor,
     scene::{Scene, base::BaseBuilder, pivot::PivotBuilder},
 };
+use std::path::Path;
 use toml::Spanned;
 
 /// Steps before t = 0, in which scripts start and colliders come to be. Each is too short to move anything.
@@ -59,6 +62,7 @@ pub(crate) struct Run {
     pub last_step: f32,
     pub busiest_frame: [usize; 2],
     pub fault: Option<Fault>,
+    pub reporting: Option<Reporting>,
 }
 
 /// The level as it is at the start, its names, and its sentinel.
@@ -74,6 +78,11 @@ fn build(
     if let Some(resume) = &file.resume {
         check_resume(resume.get_ref(), graph).map_err(|problem| at(resume, problem))?;
         resume.get_ref().apply(graph);
+    }
+    if let Some(mode) =
+        file.mode.as_ref().filter(|mode| !Request::Mode(*mode.get_ref()).make(graph))
+    {
+        return Err(at(mode, "the level has no Job, and so no modes. Add one, or remove this."));
     }
     let sentinel = BaseBuilder::new().with_name("playtest").with_script(Meter::default());
     let sentinel = PivotBuilder::new(sentinel).build(graph).to_base();
@@ -129,10 +138,21 @@ impl Run {
             last_step: 0.0,
             busiest_frame: [0; 2],
             fault: None,
+            reporting: None,
             file,
             files,
             names,
         })
+    }
+
+    pub fn begin_report(
+        &mut self,
+        path: &Path,
+        wanted: (&Path, Option<&str>),
+    ) -> std::io::Result<()> {
+        self.file
+            .begin_report(path, wanted, (self.recording.as_ref(), !self.changes.is_empty()))
+            .map(|it| self.reporting = Some(it))
     }
 
     /// Looks at the step that has ended, and sets up the next. Returns false after the last.
@@ -142,6 +162,10 @@ impl Run {
 
     fn advance(&mut self, context: &mut PluginContext) -> Result<bool, Fault> {
         let Ok(scene) = context.scenes.try_get_mut(self.scene) else { return Ok(false) };
+        if let Some(reporting) = &mut self.reporting {
+            let seconds = scene.graph.physics.integration_parameters.dt.unwrap_or(context.dt);
+            reporting.record(seconds, &mut self.input.lock());
+        }
         if self.warm_up_steps < WARM_UP_STEPS {
             self.warm_up_steps += u32::from(
                 scene.graph.try_get_script_of::<Meter>(self.sentinel).is_ok_and(Meter::has_run),
@@ -185,6 +209,10 @@ impl Run {
         let (usual, mut devices) = ((1.0 / self.rate) as f32, self.input.lock());
         if let Some(step) = self.recording.as_mut().and_then(|recording| recording.steps.pop()) {
             step.settings.into_iter().for_each(|settings| devices.settings = *settings);
+            for &request in &step.requests {
+                request.make(&mut scene.graph);
+                self.reporting.iter_mut().for_each(|reporting| reporting.note(request));
+            }
             devices.replay(step.frame);
             self.last_step = step.seconds;
             self.extra += f64::from(step.seconds) - 1.0 / self.rate;
@@ -230,6 +258,7 @@ impl Run {
 
     /// Returns false if the pilot has had enough.
     fn observe(&mut self, time: f64, is_last: bool, graph: &Graph) -> Result<bool, Fault> {
+        self.reporting.iter_mut().for_each(|reporting| reporting.look(graph, time, is_last));
         let ([left, right], rumble) = {
             let mut devices = self.input.lock();
             (devices.take_haptics(), devices.take_rumble())

@@ -12,7 +12,12 @@ use fulcrum_assets::Assets;
 use fulcrum_input::Input;
 use fulcrum_protocol::{Mechanism, Snapshot, prelude::*};
 use fyrox::engine::{GraphicsContext, executor::Executor};
-use std::{cell::RefCell, fmt, path::Path, rc::Rc};
+use std::{
+    cell::RefCell,
+    fmt,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
 
 /// How to run a playtest.
 #[derive(Default)]
@@ -23,6 +28,10 @@ pub struct Options {
     pub pilot: Option<Pilot>,
     /// An executor with a window, to show the run in at its true speed.
     pub window: Option<Executor>,
+    /// A folder to write the result of the level's job into.
+    pub report: Option<PathBuf>,
+    /// Who that result is for, in place of the file's `trainee`.
+    pub trainee: Option<String>,
 }
 
 /// What a playtest found.
@@ -41,7 +50,7 @@ pub struct Outcome {
 pub fn run(
     path: &Path,
     mut assets: Assets,
-    Options { pilot, window }: Options,
+    Options { pilot, window, report, trainee }: Options,
     add_plugins: impl FnOnce(&mut Executor, &Input),
 ) -> Result<Outcome, BadFile> {
     let (source, folder) = (Source::read(path)?, path.parent().unwrap_or(path));
@@ -56,7 +65,11 @@ pub fn run(
         executor.add_plugin(ReloadPlugin);
         add_plugins(&mut executor, &input);
         executor.serialization_context.script_constructors.add::<Meter>(Meter::NAME);
-        let run = Run::new(file, files, recording, input, pilot, &mut executor)?;
+        let mut run = Run::new(file, files, recording, input, pilot, &mut executor)?;
+        if let Some(folder) = &report {
+            run.begin_report(path, (folder, trainee.as_deref()))
+                .map_err(|cause| Fault::of_report(folder, &cause))?;
+        }
         Ok((executor, Rc::new(RefCell::new(run))))
     };
     let (mut executor, run) = prepare().map_err(|fault| source.blame(fault))?;
@@ -68,6 +81,9 @@ pub fn run(
     let mut run = run.borrow_mut();
     if let Some(fault) = run.fault.take() {
         return Err(source.blame(fault));
+    }
+    if let Some((reporting, folder)) = run.reporting.as_mut().zip(report) {
+        reporting.finish().map_err(|cause| source.blame(Fault::of_report(&folder, &cause)))?;
     }
     let describe = |expectation: &Expectation| {
         let (verdict, line) = (expectation.verdict()?, source.line_of(&expectation.span));

@@ -223,6 +223,7 @@ impl Mechanism for Lever {
 
     fn describe(&self, description: &mut Description) {
         description.prefabs("Controls", &["lever", "switch", "throttle"]);
+        description.hung_prefabs("Controls", &["isolator", "ball_valve"]);
         description.hung_prefabs("Controls", &["knob", "valve_wheel", "steering_wheel"]);
         description.convert("A lever", false, conversion::lever);
     }

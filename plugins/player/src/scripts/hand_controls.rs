@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub struct HandControls {
     /// Held to take and keep hold.
     pub grab: bool,
-    /// Held as the hand's trigger, which reverses a ratchet.
+    /// Held as the hand's trigger, which reverses a ratchet, sets a torque wrench and runs a power driver.
     pub trigger: bool,
     /// Held to aim a throw, which happens on release. It also pulls a wrench off its bolt.
     pub throw: bool,

@@ -28,6 +28,7 @@ pub(super) fn prompt(
         _ if !is_held => format!("{}{{grab}}: {verb}", if is_toggled { "" } else { "Hold " }),
         Motion::Carry => "Hold {rotate}: Turn     {throw}: Throw".into(),
         Motion::Wrench => "Move {push}: Turn     {throw}: Take off".into(),
+        Motion::Drive => "Move {push} left or right: Turn     {throw}: Take out".into(),
         Motion::Spin | Motion::Twist => "Move {push} left or right: Turn".into(),
         _ if holdable.other_hand.is_some() => {
             format!("Move {{push}}: {verb}     Other hand: {{walk}}")

@@ -126,7 +126,10 @@ impl Signs {
             }
         }
         if self.hold.is_none()
-            && !matches!(held.motion, Motion::Carry | Motion::Wrench | Motion::Worn | Motion::Press)
+            && !matches!(
+                held.motion,
+                Motion::Carry | Motion::Wrench | Motion::Drive | Motion::Worn | Motion::Press
+            )
         {
             let distance = |point: Point3<f32>| (held.grip_near(graph, point) - point).norm();
             let is_pinched = distance(hand.pose * pinch) < distance(hand.pose * Point3::origin());

@@ -13,6 +13,8 @@ const SLACK: f32 = 0.8;
 const SLIDE_SPEED: f32 = 0.45;
 /// Metres that the hand pulls a wrench back by, to take it off its bolt.
 const PULL: f32 = 0.15;
+/// The share of a handle's motion that must show on the screen for a push to follow just that.
+const PLAINLY_SEEN: f32 = 0.55;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum Work {
@@ -104,7 +106,7 @@ impl VirtualHand {
                     Motion::Tilt => {
                         tilt(gaze, &geometry, base * Vector3::y(), &controls, last.stick)
                     }
-                    Motion::Wrench if controls.throw && !last.throw => {
+                    Motion::Wrench | Motion::Drive if controls.throw && !last.throw => {
                         (*geometry.axis * -PULL).into()
                     }
                     Motion::Press => Isometry3::identity(),
@@ -224,12 +226,13 @@ fn turn(
     let leverage = ((grip - gaze.origin()).norm() / geometry.arm(grip).norm()).clamp(1.0, 4.0);
     let (per_degree, per_second) = match holdable.motion {
         Motion::Spin => (20.0, 1080.0),
+        Motion::Drive => (12.0, 540.0),
         Motion::Twist => (6.0, 180.0),
         _ if holdable.has_rim || holdable.motion == Motion::Wrench => (leverage, 240.0),
         _ => (leverage, 110.0),
     };
     let push = push(controls, per_degree, per_second, seconds);
-    let degrees = if matches!(holdable.motion, Motion::Spin | Motion::Twist) {
+    let degrees = if matches!(holdable.motion, Motion::Spin | Motion::Twist | Motion::Drive) {
         // Wherever its handle is, it goes as its top does, or from the side as its near edge does.
         let axis = as_seen(gaze, geometry.pivot, *geometry.axis);
         push.dot(&if axis.z.abs() > 0.3 {
@@ -240,14 +243,13 @@ fn turn(
     } else if holdable.motion == Motion::Lift {
         push.y
     } else {
-        let direction =
-            screen_direction(as_seen(gaze, grip, geometry.axis.cross(&geometry.arm(grip))));
-        stroke.travel(
-            push,
-            direction,
-            holdable.has_rim || holdable.motion == Motion::Wrench,
-            seconds,
-        )
+        let travel = as_seen(gaze, grip, geometry.axis.cross(&geometry.arm(grip)));
+        let goes_round = holdable.has_rim || holdable.motion == Motion::Wrench;
+        // Seen from above, the side of an upright circle rises towards the eye, and is still to be pushed up.
+        let is_face_on = as_seen(gaze, grip, *geometry.axis).z.abs() > PLAINLY_SEEN;
+        let is_plain = (goes_round || is_face_on) && travel.xy().norm() > PLAINLY_SEEN;
+        let direction = if is_plain { travel.xy().normalize() } else { screen_direction(travel) };
+        stroke.travel(push, direction, goes_round, seconds)
     };
     // A mechanic reads a step of over a quarter turn as a hand that cut across its axis.
     Isometry3::rotation_wrt_point(

@@ -2,8 +2,8 @@
 
 mod conversion;
 
-use super::{Screw, about_z, twist_on};
-use crate::{Felt, Helix};
+use super::{Screw, TOOL_KINDS, Tip, about_z, twist_on};
+use crate::{Felt, Helix, torque::SNUG};
 use fulcrum_bodies::{is_below, pose, set_pose};
 use fulcrum_protocol::{
     Carry, Description, Dock, Fit, Holdable, Ink, Inputs, Mechanism, Motion, Probes, Sketch, State,
@@ -13,8 +13,6 @@ use fulcrum_turning::Turning;
 use fyrox::scene::sound::Sound;
 use strum_macros::{AsRefStr, EnumString, VariantNames};
 
-/// The most tightness that bare fingers can make or undo on a hex head.
-const FINGER_TIGHT: f32 = 0.25;
 /// Metres that a hand pulls back to take out a screw that is only resting at the first thread.
 const WITHDRAWAL: f32 = 0.08;
 
@@ -43,6 +41,22 @@ pub enum Head {
     Hex,
     /// One hand or two, anywhere on its rim.
     Wheel,
+    /// Fingers until it is snug, and a flat screwdriver beyond that.
+    Slotted,
+    /// Fingers until it is snug, and a cross screwdriver beyond that.
+    Cross,
+}
+
+impl Head {
+    /// The tip of the tool that it needs.
+    fn tip(self) -> Option<Tip> {
+        match self {
+            Self::Wing | Self::Wheel => None,
+            Self::Hex => Some(Tip::Hex),
+            Self::Slotted => Some(Tip::Slotted),
+            Self::Cross => Some(Tip::Cross),
+        }
+    }
 }
 
 mechanism! {
@@ -54,9 +68,9 @@ mechanism! {
         screw: Handle<Node> = Handle::NONE,
         /// Whether it starts the level loose, with its hole empty.
         starts_loose: bool = false,
-        /// Wing: a hand can tighten it. Hex: that needs a wrench. Wheel: it is taken by its rim.
+        /// Wing: a hand can tighten it. Hex: that needs a wrench. Slotted, Cross: a screwdriver. Wheel: it is taken by its rim.
         head: Head = Head::Wing,
-        /// A node below it, where a hand takes it. For a hex head it is on the axis, and a wrench fits there.
+        /// A node below it, where a hand takes it. If a tool turns it, this is on the axis, and the tool fits here.
         handle: Handle<Node> = Handle::NONE,
         /// Metres from the handle within which a hand takes it.
         #[reflect(display_name = "Reach (m)", min_value = 0.01, max_value = 1.0, step = 0.01)]
@@ -103,7 +117,7 @@ impl Fastener {
         (self.holdable.verb, self.holdable.motion) =
             if hole.is_some() { ("Turn", Motion::Spin) } else { ("Pick up", Motion::Carry) };
         self.dock.seat =
-            if hole.is_some() && *self.head == Head::Hex { *self.handle } else { Handle::NONE };
+            if hole.is_some() && self.head.tip().is_some() { *self.handle } else { Handle::NONE };
         self.is_away = hole.is_some() && step.graph[step.node].parent() != hole;
         (self.is_clear, self.pulled) = (false, 0.0);
         if hole.is_some() {
@@ -114,8 +128,8 @@ impl Fastener {
         }
     }
 
-    /// The degrees that the hands turned it by, and the strength of the strongest.
-    fn hand_motion(&mut self, graph: &Graph) -> (f64, f32) {
+    /// The degrees that the hands turned it by, and their strength, unless one has a tool.
+    fn hand_motion(&mut self, graph: &Graph) -> (f64, Option<f32>) {
         let (geometry, motions) = self.holdable.motions(graph);
         let turning = Turning {
             axis: geometry.axis,
@@ -123,12 +137,12 @@ impl Fastener {
             wrist: *self.head != Head::Wheel,
         };
         let (mut count, mut degrees, mut strength) =
-            (0.0, 0.0, if *self.head == Head::Hex { FINGER_TIGHT } else { 1.0 });
+            (0.0, 0.0, Some(if self.head.tip().is_some() { SNUG } else { 1.0 }));
         for (hold, [from, to]) in motions {
             (count, degrees) = (count + 1.0, degrees + turning.degrees(&from, &to));
             self.pulled += (from.translation.vector - to.translation.vector).dot(&geometry.axis);
             if hold.hand.has_tool {
-                strength = 1.0;
+                strength = None;
             }
         }
         (degrees / f64::max(count, 1.0), strength)
@@ -142,8 +156,12 @@ impl Fastener {
         if screw.fastener().is_some_and(|occupant| occupant != step.node) {
             return false;
         }
-        let (thread, mut helix) = (screw.thread(), screw.helix());
-        let mut felt = helix.turn(&thread, degrees, strength);
+        let (thread, before) = (screw.thread(), screw.helix());
+        let (helix, mut felt) = screw.turned(degrees, strength);
+        // In a stripped thread it spins on its seat.
+        if screw.is_stripped() && degrees.is_finite() {
+            self.phase += degrees - (helix.value(&thread) - before.value(&thread));
+        }
         if helix.wound() > 5.0 || thread.captive || !self.holdable.is_held() {
             self.pulled = 0.0;
         } else if self.pulled > WITHDRAWAL {
@@ -229,7 +247,12 @@ impl Mechanism for Fastener {
         self.holdable =
             Holdable { part, axis: Vector3::z(), handle, reach, fit, ..Holdable::default() };
         self.dock = Dock {
-            kinds: vec![super::WRENCH_KIND.into()],
+            kinds: TOOL_KINDS.map(String::from).into(),
+            key: self
+                .head
+                .tip()
+                .unwrap_or_default()
+                .keys_for(own.map(|it| *it.size).unwrap_or_default()),
             is_round: true,
             distance: 0.05,
             angle: 35.0,

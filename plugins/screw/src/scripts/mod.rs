@@ -1,19 +1,23 @@
 //! The scripts: scene in, model, scene out. Everything screws in along its own +Z.
 
 mod fastener;
+mod flange;
 mod panel;
 mod screw;
+mod size;
 mod wrench;
 
 pub use fastener::{Fastener, Head};
+pub use flange::Flange;
 pub use panel::Panel;
-pub use screw::{Screw, Size};
-pub use wrench::Wrench;
+pub use screw::Screw;
+pub use size::Size;
+pub use wrench::{Tip, Wrench};
 
 use fulcrum_protocol::{Mechanism, prelude::*, register_enum, register_wires};
 use std::sync::Arc;
 
-/// Adds the [`Screw`], [`Fastener`], [`Panel`] and [`Wrench`] scripts.
+/// Adds the [`Screw`], [`Fastener`], [`Panel`], [`Flange`] and [`Wrench`] scripts.
 #[derive(Clone, Debug, Default, Visit, Reflect)]
 pub struct ScrewPlugin;
 
@@ -24,6 +28,7 @@ impl Plugin for ScrewPlugin {
             .add::<Screw>(Screw::NAME)
             .add::<Fastener>(Fastener::NAME)
             .add::<Panel>(Panel::NAME)
+            .add::<Flange>(Flange::NAME)
             .add::<Wrench>(Wrench::NAME);
         Ok(())
     }
@@ -32,11 +37,18 @@ impl Plugin for ScrewPlugin {
         register_wires(&editors);
         register_enum::<Size>(&editors);
         register_enum::<Head>(&editors);
+        register_enum::<Tip>(&editors);
     }
 }
 
-/// What a wrench is, to the dock on a hex head.
-const WRENCH_KIND: &str = "wrench";
+/// What the tools are, to sockets and to the dock on a head.
+const TOOL_KINDS: [&str; 3] = ["wrench", "screwdriver", "power driver"];
+
+/// The enabled Screws below a node.
+fn screws_below(graph: &Graph, node: Handle<Node>) -> Vec<Handle<Node>> {
+    let is_screw = |(_, it): &(_, &Node)| it.has_script::<Screw>() && it.is_globally_enabled();
+    graph.traverse_iter(node).filter(is_screw).map(|(screw, _)| screw).collect()
+}
 
 fn about_z(degrees: f64) -> UnitQuaternion<f32> {
     UnitQuaternion::from_axis_angle(&Vector3::z_axis(), (degrees % 360.0).to_radians() as f32)

@@ -1,6 +1,6 @@
 //! A cover that screws hold in place.
 
-use super::Screw;
+use super::{Screw, screws_below};
 use fulcrum_bodies::pose;
 use fulcrum_protocol::{
     Carry, Description, Dock, Fit, Holdable, Inputs, Mechanism, Motion, Outlet, Phase, Probes,
@@ -28,6 +28,10 @@ mechanism! {
         offer_distance: f32 = 0.15,
         /// Played when it comes off or goes on.
         sound: Handle<Sound> = Handle::NONE,
+        /// Whether every Screw below this node holds it too, with no need to be listed.
+        uses_screws_below: bool = false,
+        /// Whether it falls when the last screw is out. Otherwise it hangs in place until it is taken.
+        falls: bool = true,
     }
     saved {
         is_off: bool,
@@ -41,6 +45,7 @@ mechanism! {
         outlet: Outlet,
         was_fastened: bool,
         was_held: bool,
+        below: Vec<Handle<Node>>,
     }
 }
 
@@ -88,6 +93,8 @@ impl Mechanism for Panel {
         };
         self.dock = Dock { key, distance: *self.offer_distance, ..Dock::default() };
         self.carry = Carry::default();
+        self.below =
+            if *self.uses_screws_below { screws_below(step.graph, step.node) } else { Vec::new() };
         self.outlet = Outlet::connect(step, &self.targets);
     }
 
@@ -121,8 +128,11 @@ impl Mechanism for Panel {
                 .try_get_script_of::<Screw>(screw)
                 .is_ok_and(|screw| screw.fastener().is_some())
         };
-        let (is_fastened, is_held, was_off) =
-            (self.screws.iter().any(is_filled), self.holdable.is_held(), self.is_off);
+        let (is_fastened, is_held, was_off) = (
+            self.screws.iter().chain(&self.below).any(is_filled),
+            self.holdable.is_held(),
+            self.is_off,
+        );
         let miss = pose(step.graph, step.node)
             .inv_mul(&pose(step.graph, *self.part))
             .translation
@@ -136,7 +146,7 @@ impl Mechanism for Panel {
                 || miss > *self.offer_distance
                 || self.dock.is_covered(step.graph, from);
         } else {
-            self.is_off = !is_fastened && (self.was_fastened || is_held);
+            self.is_off = !is_fastened && ((self.was_fastened && *self.falls) || is_held);
         }
         (self.was_fastened, self.was_held) = (is_fastened, is_held);
 

@@ -1,56 +1,14 @@
 //! A threaded hole, with the state of whatever is screwed into it.
 
+mod load;
+
+use super::Size;
 use crate::{Helix, Thread};
 use fulcrum_bodies::{bounds, pose};
 use fulcrum_protocol::{
     Description, Dock, Ink, Inputs, Mechanism, Outlet, Phase, Preview, Probes, Review, Sketch,
     State, Step, Wire, mechanism, prelude::*,
 };
-use strum_macros::{AsRefStr, EnumString, VariantNames};
-
-/// An ISO metric coarse thread.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Visit,
-    Reflect,
-    TypeUuidProvider,
-    AsRefStr,
-    EnumString,
-    VariantNames,
-)]
-#[type_uuid(id = "83937a29-3086-4eb7-835b-44c7e74580b6")]
-#[allow(missing_docs)]
-#[non_exhaustive]
-pub enum Size {
-    /// The pitch is the screw's own setting.
-    #[default]
-    Custom,
-    M6,
-    M8,
-    M10,
-    M12,
-    M16,
-    M20,
-}
-
-impl Size {
-    fn pitch(self) -> Option<f32> {
-        match self {
-            Self::Custom => None,
-            Self::M6 => Some(0.001),
-            Self::M8 => Some(0.00125),
-            Self::M10 => Some(0.0015),
-            Self::M12 => Some(0.00175),
-            Self::M16 => Some(0.002),
-            Self::M20 => Some(0.0025),
-        }
-    }
-}
 
 mechanism! {
     /// A thread that runs along this node's +Z. A Fastener turns in it, and it sends the signals.
@@ -94,15 +52,46 @@ mechanism! {
         /// Degrees by which an offered screw may be askew and still go in.
         #[reflect(display_name = "Offer Angle (°)", min_value = 1.0, max_value = 90.0, step = 5.0)]
         offer_angle: f32 = 25.0,
+        /// Kilonewtons of clamping force when it is fully tight. 0 means the usual for its size in class 8.8, or 1 for Custom.
+        #[reflect(display_name = "Preload (kN)", min_value = 0.0, max_value = 10000.0, step = 1.0)]
+        preload: f32 = 0.0,
+        /// K in torque = K × preload × diameter. It is 0.2 dry, 0.15 to 0.2 oiled, and 0.12 to 0.16 with anti-seize.
+        #[reflect(display_name = "Nut Factor (×)", min_value = 0.05, max_value = 0.5, step = 0.01)]
+        nut_factor: f32 = 0.2,
+        /// Metres across the thread, if the size is Custom.
+        #[reflect(display_name = "Diameter (m)", min_value = 0.001, max_value = 0.5, step = 0.001, precision = 4)]
+        diameter: f32 = 0.02,
+        /// The least torque that is right. With this and Max Torque at 0, the range is 10% each side of fully tight.
+        #[reflect(display_name = "Min Torque (N·m)", min_value = 0.0, max_value = 100000.0, step = 1.0)]
+        min_torque: f32 = 0.0,
+        /// The most torque that is right. A screw with a range is listed in a job's result.
+        #[reflect(display_name = "Max Torque (N·m)", min_value = 0.0, max_value = 100000.0, step = 1.0)]
+        max_torque: f32 = 0.0,
+        /// The multiple of its full torque at which a tool strips it, such as 1.8. With 0, it stops at fully tight.
+        #[reflect(display_name = "Strips At (×)", min_value = 0.0, max_value = 5.0, step = 0.1)]
+        strips_at: f32 = 0.0,
+        /// These get its torque, in newton metres.
+        torque_targets: Vec<Wire> = Vec::new(),
+        /// These get 1 while its torque is under its range.
+        under_targets: Vec<Wire> = Vec::new(),
+        /// These get 1 while its torque is within its range.
+        within_targets: Vec<Wire> = Vec::new(),
+        /// These get 1 while its torque is over its range.
+        over_targets: Vec<Wire> = Vec::new(),
+        /// These get 1 once its thread is stripped.
+        stripped_targets: Vec<Wire> = Vec::new(),
     }
     saved {
         wound: Option<f64>,
+        is_stripped: bool,
     }
     runtime {
         #[component(include)]
         dock: Dock,
         helix: Helix,
-        outlets: [Outlet; 5],
+        outlets: [Outlet; 10],
+        /// The full torque, and the share of it each way, that its flange asks for.
+        asked: Option<[f32; 2]>,
     }
 }
 
@@ -153,13 +142,18 @@ impl Screw {
         Helix::at(degrees, &self.thread())
     }
 
-    fn wires(&self) -> [&[Wire]; 5] {
+    fn wires(&self) -> [&[Wire]; 10] {
         [
             &self.targets,
             &self.seated_targets,
             &self.tight_targets,
             &self.tightness_targets,
             &self.free_targets,
+            &self.torque_targets,
+            &self.under_targets,
+            &self.within_targets,
+            &self.over_targets,
+            &self.stripped_targets,
         ]
         .map(|wires| wires.as_slice())
     }
@@ -172,7 +166,8 @@ impl Mechanism for Screw {
     const PREVIEWS: bool = true;
 
     fn check(&self, _: &Graph, _: Handle<Node>) -> Result<(), String> {
-        self.thread().check()
+        self.thread().check()?;
+        self.check_load()
     }
 
     fn advise(&self, review: &mut Review) {
@@ -182,6 +177,7 @@ impl Mechanism for Screw {
                 "its pitch ({pitch}) is not used, since {size} has its own. Set its size to Custom."
             ));
         }
+        self.advise_on_load(review);
         if *self.start > *self.turns {
             review.warnings.push(format!(
                 "start ({}) is above turns ({}), so it starts seated. Lower it.",
@@ -234,14 +230,24 @@ impl Mechanism for Screw {
             ..Dock::default()
         };
         self.helix =
-            self.wound.map_or(self.first_helix(), |wound| Helix::at(wound, &self.thread()));
+            self.wound.map_or(self.first_helix(), |wound| Helix::at(wound, &self.travel()));
         self.outlets = self.wires().map(|wires| Outlet::connect(step, wires));
     }
 
     fn describe(&self, description: &mut Description) {
         description.hung_prefabs(
             "Screws",
-            &["screw", "bolt", "bolt_m8", "nut", "handwheel", "threaded_hole"],
+            &[
+                "screw",
+                "bolt",
+                "bolt_m8",
+                "nut",
+                "handwheel",
+                "threaded_hole",
+                "slotted_screw",
+                "cross_screw",
+                "flange_bolt",
+            ],
         );
     }
 
@@ -253,21 +259,31 @@ impl Mechanism for Screw {
         probes.offer("seated", || helix.is_seated(&thread));
         probes.offer("tightness", || helix.tightness(&thread));
         probes.offer("free", || self.fastener().is_none());
+        probes.offer("torque", || self.torque());
+        probes.offer("within", || self.verdict().is_eq());
+        probes.offer("stripped", || self.is_stripped);
+        if let Some([least, most]) = self.stated_range() {
+            probes.offer("min_torque", || least);
+            probes.offer("max_torque", || most);
+        }
         probes.offer("axis", || pose(graph, node) * Vector3::z());
     }
 
     fn keep(&mut self, state: &mut State) {
         state.field("helix", &mut self.helix);
         state.field("fastener", &mut self.dock.occupant);
+        state.field("is_stripped", &mut self.is_stripped);
         // Its thread may have been shortened since.
-        let within = Helix::at(self.helix.wound(), &self.thread());
+        let within = Helix::at(self.helix.wound(), &self.travel());
         if state.is_restoring() && within.wound() < self.helix.wound() {
             self.helix = within;
         }
     }
 
     /// Its fastener puts itself back.
-    fn restart(&mut self, _: &mut Step) {}
+    fn restart(&mut self, _: &mut Step) {
+        self.is_stripped = false;
+    }
 
     fn run(&mut self, step: &mut Step, _: &Inputs) {
         let is_free = !self.dock.is_filled(step.graph);
@@ -282,6 +298,11 @@ impl Mechanism for Screw {
             (tightness >= 1.0).into(),
             tightness,
             is_free.into(),
+            self.torque(),
+            self.verdict().is_lt().into(),
+            self.verdict().is_eq().into(),
+            self.verdict().is_gt().into(),
+            self.is_stripped.into(),
         ];
         let mut outlets = std::mem::take(&mut self.outlets);
         for ((outlet, wires), value) in outlets.iter_mut().zip(self.wires()).zip(values) {

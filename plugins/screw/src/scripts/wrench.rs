@@ -1,26 +1,30 @@
-//! A carried tool that becomes a lever about a bolt's axis, and passes its hand's grip on to it.
+//! A carried tool that fits on a fastener's head, and passes its hand's grip on to it.
 
-use super::{Fastener, about_z, twist_on};
-use crate::Ratchet;
+mod drive;
+mod tip;
+
+pub use tip::Tip;
+
+use super::{Fastener, Size, TOOL_KINDS, about_z, twist_on};
+use crate::{Ratchet, torque::Click};
 use fulcrum_bodies::{drawn_pose, is_below, pose, set_pose};
 use fulcrum_protocol::{
-    Carry, Description, Dock, Feedback, Fit, Grasp, Grip, Hand, Holdable, Inputs, Mechanism,
-    Motion, Phase, Probes, Side, State, Step, mechanism, prelude::*, require,
+    Carry, Description, Dock, Feedback, Fit, Grasp, Grip, Holdable, Ink, Inputs, Mechanism, Motion,
+    Outlet, Phase, Probes, Sketch, State, Step, Wire, mechanism, prelude::*, require,
 };
-use fulcrum_turning::Turning;
 use fyrox::scene::sound::Sound;
 
 /// Metres that a hand lifts it along the bolt's axis to take it off.
 const LIFT: f32 = 0.08;
 
 mechanism! {
-    /// A rigid body that fits on a hex head. Its origin is the middle of its jaw, and +Z goes into the hole.
+    /// A rigid body that turns fasteners: a wrench, a screwdriver or a power driver. Its origin is the middle of its jaw or its tip, and +Z goes into the hole.
     #[type_uuid(id = "9e9674a4-9aad-48d0-b1eb-04903526210c")]
     pub struct Wrench;
     settings {
         /// Whether it drives one way and clicks back. The hand's trigger reverses it.
         ratchet: bool = false,
-        /// Whether a ratchet starts set to turn clockwise, which tightens a right-handed bolt.
+        /// Whether a ratchet or a power driver starts set to turn clockwise, which tightens a right-handed bolt.
         clockwise: bool = false,
         /// A node below it, where a hand takes it.
         handle: Handle<Node> = Handle::NONE,
@@ -31,12 +35,33 @@ mechanism! {
         switch: Handle<Node> = Handle::NONE,
         /// Played at each tooth of a ratchet, and when it is fitted or reversed.
         click_sound: Handle<Sound> = Handle::NONE,
+        /// The heads that it fits. With any tip but Hex, it is twisted in the hand and not swung.
+        tip: Tip = Tip::Hex,
+        /// The one size of thread that it fits. With Custom, it fits all.
+        size: Size = Size::Custom,
+        /// The torque at which it clicks, or at which a power driver's clutch slips. 0 means never. A signal sets it too.
+        #[reflect(display_name = "Torque (N·m)", min_value = 0.0, max_value = 100000.0, step = 1.0)]
+        torque: f32 = 0.0,
+        /// Newton metres that the hand's trigger sets it to in turn. A ratchet or a driver is set off the bolt.
+        #[reflect(display_name = "Torque Steps (N·m)", min_value = 0.0, max_value = 100000.0, step = 1.0)]
+        torque_steps: Vec<f32> = Vec::new(),
+        /// These get the torque that it is set to. A Readout shows it.
+        torque_targets: Vec<Wire> = Vec::new(),
+        /// Played when it reaches its torque.
+        torque_sound: Handle<Sound> = Handle::NONE,
+        /// Above 0, it has a motor that the trigger runs. Off a screw, a tap of the trigger reverses it.
+        #[reflect(display_name = "Speed (turns a minute)", min_value = 0.0, max_value = 600.0, step = 10.0)]
+        speed: f32 = 0.0,
+        /// A node that its motor spins about Z.
+        bit: Handle<Node> = Handle::NONE,
+        /// Looped while its motor runs.
+        motor_sound: Handle<Sound> = Handle::NONE,
     }
     saved {
         is_reversed: bool,
         /// The fastener that it is on, if any.
         bolt: Handle<Node>,
-        /// Degrees that it was turned from the bolt's own pose when it last ran.
+        /// Degrees that it was turned from the bolt's own pose when it last ran, or with a motor, from the hole's.
         phase: f64,
     }
     runtime {
@@ -50,6 +75,15 @@ mechanism! {
         lifted: f32,
         /// Whether it has been clear of every bolt since it last came off.
         is_clear: bool,
+        /// Whether the hand that has it lifted it off a bolt.
+        was_lifted: bool,
+        /// The torque that it has been set to in play.
+        setting: Option<f32>,
+        limiter: Click,
+        /// Seconds for which the trigger has been held, and for which the clutch has slipped.
+        pulled_for: f32,
+        slipped_for: f32,
+        outlet: Outlet,
     }
 }
 
@@ -59,7 +93,7 @@ impl Wrench {
         self.bolt.is_some()
     }
 
-    /// Whether a ratchet is set to turn clockwise now.
+    /// Whether a ratchet or a power driver is set to turn clockwise now.
     pub fn drives_clockwise(&self) -> bool {
         *self.clockwise != self.is_reversed
     }
@@ -72,52 +106,21 @@ impl Wrench {
         }
         (self.bolt, self.grasp, self.lifted, self.is_clear) = (bolt, Grasp::default(), 0.0, false);
         self.holdable.set_base(hole_of(step.graph, bolt).unwrap_or_default());
+        let motion = if self.is_swung() { Motion::Wrench } else { Motion::Drive };
         (self.holdable.verb, self.holdable.motion) =
-            if bolt.is_some() { ("Turn", Motion::Wrench) } else { ("Pick up", Motion::Carry) };
+            if bolt.is_some() { ("Turn", motion) } else { ("Pick up", Motion::Carry) };
+        self.limiter = Click::default();
         if bolt.is_some() {
             self.carry.fix(step.graph, step.node);
         }
     }
 
-    /// Turns the bolt by a hand of its own, which moves only as far as the pawl lets through.
-    fn pass_on_grip(&mut self, step: &mut Step) {
-        let (geometry, mut motions) = self.holdable.motions(step.graph);
-        let turning = Turning {
-            axis: geometry.axis,
-            radius: geometry.arm(geometry.handle).norm(),
-            wrist: false,
-        };
-        let (swung, lifted) = motions.next().map_or((0.0, 0.0), |(_, [from, to])| {
-            (
-                turning.degrees(&from, &to),
-                (from.translation.vector - to.translation.vector).dot(&geometry.axis),
-            )
-        });
-        drop(motions);
-        self.lifted = (self.lifted + lifted).max(0.0);
-        let slip_before = self.pawl.slip();
-        let (driven, clicked) = if *self.ratchet {
-            self.pawl.swing(swung, if self.drives_clockwise() { 1.0 } else { -1.0 })
-        } else {
-            (swung, false)
-        };
-        self.phase += self.pawl.slip() - slip_before;
-        self.driven += driven;
-        if clicked {
-            self.click(step);
-        }
-        let mut hand = Hand::new(
-            step.node,
-            Side::Right,
-            pose(step.graph, self.holdable.base) * about_z(self.driven),
-        );
-        hand.has_tool = true;
-        if self.grasp.held().is_some() {
-            self.grasp.keep(step, hand);
-        }
-        if self.grasp.held().is_none() {
-            self.grasp.take(step, self.bolt, hand);
-        }
+    fn has_motor(&self) -> bool {
+        *self.speed > 0.0
+    }
+
+    fn is_swung(&self) -> bool {
+        *self.tip == Tip::Hex && !self.has_motor()
     }
 
     fn sit_on_bolt(&mut self, step: &mut Step) -> bool {
@@ -133,16 +136,20 @@ impl Wrench {
         let Some(head) = head.filter(|_| self.lifted < LIFT) else { return false };
         // As its own parent does, the hole counts as where it was when the step began.
         let hole = self.holdable.base;
-        let seat = pose(step.graph, hole)
+        let mut seat = pose(step.graph, hole)
             * drawn_pose(step.graph, hole).inv_mul(&drawn_pose(step.graph, head));
+        if self.has_motor() {
+            seat.rotation = pose(step.graph, hole).rotation;
+        }
         set_pose(step.graph, step.node, seat * about_z(self.phase));
         true
     }
 
     fn be_carried(&mut self, step: &mut Step) {
         // Playtests and recordings from before it had a handhold offer it as they picked it up.
-        let places =
-            [Some(pose(step.graph, step.node)), self.carry.as_taken(step.graph, &self.holdable)];
+        self.was_lifted &= self.holdable.is_held();
+        let as_taken = self.carry.as_taken(step.graph, &self.holdable).filter(|_| !self.was_lifted);
+        let places = [Some(pose(step.graph, step.node)), as_taken];
         let mut places = places.into_iter().flatten().filter(|_| self.holdable.is_held());
         let offered_to = places.find_map(|place| {
             Some((Dock::nearest(step.graph, &self.holdable.fit, &place, true)?, place))
@@ -151,7 +158,8 @@ impl Wrench {
         if let Some((bolt, place)) =
             offered_to.filter(|&(bolt, _)| self.is_clear && hole_of(step.graph, bolt).is_some())
         {
-            self.phase = twist_on(&pose(step.graph, bolt), &place);
+            let still = hole_of(step.graph, bolt).filter(|_| self.has_motor());
+            self.phase = twist_on(&pose(step.graph, still.unwrap_or(bolt)), &place);
             self.fit(step, bolt);
             self.sit_on_bolt(step);
             self.click(step);
@@ -173,20 +181,38 @@ fn hole_of(graph: &Graph, bolt: Handle<Node>) -> Option<Handle<Node>> {
 impl Mechanism for Wrench {
     const NAME: &str = "Wrench";
     const PHASE: Phase = Phase::Following;
+    const INPUTS: &[&str] = &["torque"];
 
     fn check(&self, graph: &Graph, node: Handle<Node>) -> Result<(), String> {
         Carry::check(graph, node)?;
+        require(
+            self.torque_steps
+                .iter()
+                .chain([&*self.torque])
+                .all(|torque| (0.0..=1e5).contains(torque)),
+            "a torque is not from 0 to 100000 N·m. Set it so.",
+        )?;
+        require(
+            (0.0..=600.0).contains(&*self.speed),
+            "its speed is not from 0 to 600 turns a minute. Set it so.",
+        )?;
         require(
             is_below(graph, *self.handle, node),
             "it has no handle. Add a child node where a hand takes it, and assign that.",
         )
     }
 
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        let jaw = pose(graph, node);
+        sketch.arrow(Ink::Guide, jaw * Point3::origin(), jaw * Point3::new(0.0, 0.0, 0.06), 0.02);
+        sketch.ball(Ink::Grip, pose(graph, *self.handle) * Point3::origin(), *self.reach);
+    }
+
     fn start(&mut self, step: &mut Step) {
-        let fit = Fit { kind: super::WRENCH_KIND.into(), key: String::new() };
-        let trigger_verb = if *self.ratchet { "Reverse" } else { "" };
+        let kind = TOOL_KINDS[if self.has_motor() { 2 } else { usize::from(!self.is_swung()) }];
+        let fit = Fit { kind: kind.into(), key: self.tip.key(*self.size) };
+        self.outlet = Outlet::connect(step, &self.torque_targets);
         self.holdable = Holdable {
-            trigger_verb,
             part: step.node,
             axis: Vector3::z(),
             handle: *self.handle,
@@ -199,7 +225,7 @@ impl Mechanism for Wrench {
     }
 
     fn restart(&mut self, step: &mut Step) {
-        self.is_reversed = false;
+        (self.is_reversed, self.setting) = (false, None);
         self.fit(step, Handle::NONE);
         self.carry.restart(step, &mut self.holdable);
     }
@@ -221,12 +247,23 @@ impl Mechanism for Wrench {
     }
 
     fn describe(&self, description: &mut Description) {
-        description.prefabs("Screws", &["wrench", "ratchet"]);
+        description.prefabs(
+            "Screws",
+            &[
+                "wrench",
+                "ratchet",
+                "torque_wrench",
+                "screwdriver",
+                "cross_screwdriver",
+                "power_driver",
+            ],
+        );
     }
 
     fn probe(&self, _: &Graph, _: Handle<Node>, probes: &mut Probes) {
         probes.offer("fitted", || self.is_fitted());
         probes.offer("clockwise", || self.drives_clockwise());
+        probes.offer("setting", || self.set_torque());
     }
 
     fn keep(&mut self, state: &mut State) {
@@ -239,29 +276,42 @@ impl Mechanism for Wrench {
         state.field("driven", &mut self.driven);
         state.field("lifted", &mut self.lifted);
         state.field("is_clear", &mut self.is_clear);
+        state.field("was_lifted", &mut self.was_lifted);
+        state.field("setting", &mut self.setting);
+        state.field("limiter", &mut self.limiter);
+        state.field("pulled_for", &mut self.pulled_for);
     }
 
     fn restored(&mut self, step: &mut Step) {
-        let kept = (self.holdable.holds.clone(), self.grasp.clone(), self.lifted, self.is_clear);
+        let kept = (
+            self.holdable.holds.clone(),
+            self.grasp.clone(),
+            self.lifted,
+            self.is_clear,
+            self.limiter,
+        );
         self.fit(step, self.bolt);
-        (self.holdable.holds, self.grasp, self.lifted, self.is_clear) = kept;
+        (self.holdable.holds, self.grasp, self.lifted, self.is_clear, self.limiter) = kept;
     }
 
-    fn run(&mut self, step: &mut Step, _: &Inputs) {
+    fn run(&mut self, step: &mut Step, inputs: &Inputs) {
         // Its bolt may not have started when it did.
         if self.holdable.motion == Motion::None {
             self.fit(step, self.bolt);
         }
-        if *self.ratchet && self.holdable.holds.iter().any(|hold| hold.trigger_pulled) {
-            self.is_reversed ^= true;
-            self.click(step);
-        }
+        self.setting = inputs.changed("torque").filter(|torque| *torque > 0.0).or(self.setting);
+        self.obey_trigger(step);
+        let torque = self.set_torque();
+        self.outlet.send(step, &self.torque_targets, torque);
         if let Ok(switch) = step.graph.try_get_node_mut(*self.switch) {
             switch.set_rotation(about_z(if self.drives_clockwise() { 35.0 } else { -35.0 }));
         }
         if !self.is_fitted() {
             self.be_carried(step);
         } else if !self.sit_on_bolt(step) {
+            // It goes back to its handhold, or each lift would leave it further from the hand.
+            self.was_lifted = self.lifted >= LIFT;
+            self.holdable.holds.iter_mut().for_each(|hold| hold.is_new |= self.was_lifted);
             self.fit(step, Handle::NONE);
             self.carry.step(step, &self.holdable);
         }

@@ -1,13 +1,11 @@
 //! Logic that remembers.
 
-use super::VALUE;
+use super::{RESET, VALUE};
 use crate::{DelayLine, Progress};
 use fulcrum_protocol::{
     Description, Inputs, Mechanism, Outlet, Phase, State, Step, Wire, mechanism, prelude::*,
     require,
 };
-
-const RESET: &str = "reset";
 
 mechanism! {
     /// Stays on once its "set" input has been on, until "reset" is. Its "toggle" input flips it.
