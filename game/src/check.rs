@@ -53,7 +53,8 @@ pub(crate) fn problems(name: &Path, add_own: AddOwn) -> Result<(Vec<Problem>, Ve
     let mut problems = level_problems(&engine, &path, &level);
     problems.extend(check_scripts(&level.graph, level.graph.get_root(), Kind::of(&path)));
     problems.extend(check_imports(&level.graph, level.graph.get_root(), &twins));
-    let unusable = |text| Problem { severity: Severity::Warning, node: Default::default(), text };
+    let root = &level.graph[level.graph.get_root()];
+    let unusable = |text| Problem::new(Severity::Warning, "Level", root, text);
     problems.extend(assets.use_fonts().into_iter().map(unusable));
     let mut next_levels = Vec::new();
     for node in level.graph.linear_iter() {
