@@ -13,6 +13,7 @@ TEST_PACKAGES := xvfb xauth openbox xdotool x11-xkb-utils imagemagick umockdev g
 WINDOWS_PACKAGES := g++-mingw-w64-x86-64-posix cmake zip
 WINDOWS := x86_64-pc-windows-gnu
 WINDOWS_DIST := $(CARGO_TARGET_DIR)/dist/fulcrum-windows
+SPEED = "$$(realpath "$$(ls -t $(CARGO_TARGET_DIR)/release/deps/speed-* | grep -v '\.\(d\|rmeta\)$$' | head -n 1)")"
 
 # The system's own Python has the bindings to umockdev.
 PYTHON := /usr/bin/python3 -B
@@ -46,8 +47,10 @@ soak: packages
 	cargo test --release --workspace --test soak -- --long $(SEED)
 
 bench: test-packages
-	cargo bench --package fulcrum-tests --bench speed
-	@$(PYTHON) tests/rigs/monado.py "$$(realpath "$$(ls -t $(CARGO_TARGET_DIR)/release/deps/speed-* | grep -v '\.d$$' | head -n 1)")" stereo
+	cargo build --release --workspace --lib
+	cargo bench --workspace --bench speed
+	@$(PYTHON) tests/rigs/monado.py $(SPEED) stereo
+	@xvfb-run -a $(PYTHON) tests/rigs/frames.py $(SPEED)
 
 forge: packages
 	cargo run --release --package fulcrum-forge

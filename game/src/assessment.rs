@@ -31,6 +31,8 @@ pub(crate) struct Assessment {
     has_begun: bool,
     /// What has been asked since the last step.
     requests: Vec<Request>,
+    /// The job's title and its brief.
+    pub briefing: [String; 2],
     /// The result, once the job is over.
     pub report: Option<Report>,
     /// Where that was saved, or why not.
@@ -47,6 +49,7 @@ impl Assessment {
             reporter,
             has_begun,
             requests,
+            briefing: Default::default(),
             report,
             whereabouts,
         }
@@ -56,6 +59,9 @@ impl Assessment {
     pub fn enter(&mut self, graph: &mut Graph) -> bool {
         self.finish();
         (self.has_begun, self.requests, self.report, self.whereabouts) = Default::default();
+        self.briefing = Job::of(graph)
+            .map(|job| [&job.title, &job.brief].map(|it| it.trim().into()))
+            .unwrap_or_default();
         if Snapshot::is_restoring(graph) {
             return false;
         }

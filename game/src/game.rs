@@ -3,6 +3,7 @@
 use crate::{
     assessment::Assessment,
     course::Course,
+    frame_times::FrameTimes,
     levels::Level,
     menu::{Heading, Menu, Order, Screen, Situation, Steering, Surface},
     saves::Saves,
@@ -54,6 +55,8 @@ pub(crate) struct Game {
     surface: Surface,
     standing: Standing,
     pub signals: Signals,
+    /// While they are shown.
+    frame_times: Option<FrameTimes>,
     /// Seconds of play in this attempt, and when the mission was last looked at.
     seconds: f64,
     glanced_at: f64,
@@ -90,6 +93,7 @@ impl Game {
             surface,
             standing,
             signals: Signals::default(),
+            frame_times: None,
             seconds: 0.0,
             glanced_at: 0.0,
             is_saving: false,
@@ -290,6 +294,9 @@ impl Game {
     }
 
     fn after_step(&mut self, context: &mut PluginContext) {
+        self.frame_times
+            .iter_mut()
+            .for_each(|it| it.after_step(context, &context.scenes[self.stage.scene].graph));
         let graph = &mut context.scenes[self.stage.scene].graph;
         if Snapshot::is_restoring(graph) {
             return;
@@ -378,6 +385,13 @@ impl Game {
             |heading, text: &Option<String>| Some((heading, devices.describe(text.as_ref()?)));
         let objective = told(Heading::Mistake, &self.standing.mistake)
             .or(told(Heading::Objective, &self.standing.objective));
+        self.frame_times =
+            devices.settings.game.frame_times.then(|| self.frame_times.take().unwrap_or_default());
+        let times = self
+            .frame_times
+            .as_mut()
+            .map(|it| it.before_drawing(context, &context.scenes[self.stage.scene].graph));
+        let objective = times.map(|times| (Heading::Frames, times.to_owned())).or(objective);
         let head = devices.head();
         self.surface.follow_room(self.stage.scene, devices.centring());
         drop(devices);
@@ -402,6 +416,7 @@ impl fmt::Debug for GamePlugin {
 
 impl Plugin for GamePlugin {
     fn on_os_event(&mut self, event: &Event<()>, mut context: PluginContext) -> GameResult {
+        self.game.frame_times.iter_mut().for_each(FrameTimes::on_event);
         match event {
             Event::AboutToWait => self.game.begin_frame(&mut context),
             Event::LoopExiting => {

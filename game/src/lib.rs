@@ -9,6 +9,7 @@ mod course;
 mod display;
 mod doctor;
 mod files;
+mod frame_times;
 mod game;
 mod levels;
 mod menu;
@@ -68,4 +69,5 @@ pub fn add_plugins(host: &mut impl Host, input: &Input) {
     host.add(fulcrum_locks::LocksPlugin);
     host.add(fulcrum_wiring::WiringPlugin);
     host.add(fulcrum_mission::MissionPlugin::new(input.clone()));
+    host.add(fulcrum_rendering::RenderingPlugin::default());
 }

@@ -27,7 +27,7 @@ pub(crate) struct Play {
     /// Save the player's input, for a playtest to replay
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// Print a probe, such as Door.value, after each frame, or with "menu", each page of the menus. It can be given several times
+    /// Print a probe, such as Door.value, after each frame, or with "menu", each page of the menus and each message. It can be given several times
     #[arg(long, value_name = "PROBE")]
     pub trace: Vec<String>,
     /// Show every wire and its live signal. For a level of your own, the pause menu does so too

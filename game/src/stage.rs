@@ -69,9 +69,11 @@ impl Stage {
     fn show(
         &mut self,
         scenes: &mut SceneContainer,
-        scene: Scene,
+        mut scene: Scene,
         outset: &Outset,
     ) -> Result<(), String> {
+        // It may be seen behind a menu before its first step.
+        scene.graph.update_hierarchical_data();
         let old = std::mem::replace(&mut self.scene, scenes.add(scene));
         if scenes.is_valid_handle(old) {
             scenes.remove(old);

@@ -53,24 +53,66 @@ fn spot(step: u32) -> Point3<f32> {
     Point3::new((step as f32 * 0.7).sin() * 0.8, (step as f32 * 1.3).cos() * 0.8, 0.0)
 }
 
-/// Seconds to send the whole vertex buffer to the graphics driver, as the engine does after any
-/// dent, and for the simple method's own work.
+/// The bytes of each vertex buffer that the engine sends to the GPU after a dent, for a run of dents.
+fn uploads() -> Vec<Vec<usize>> {
+    let (mut engine, mut scene) = (stage::engine(), Scene::new());
+    fulcrum::add_plugins(&mut engine, &Input::default());
+    let body = stage::solid_mesh(&mut scene.graph, sheet(LARGE));
+    let mesh = scene.graph[body].children()[0];
+    scene.graph[body].add_script(armour());
+    let seen = stage::run(engine, scene, 30, move |step, Scene { graph, .. }, _| {
+        graph.try_get_script_of_mut::<Deformer>(body).unwrap().strike(
+            spot(step),
+            -Vector3::z(),
+            120.0,
+        );
+        let buffers = graph[mesh].as_mesh().surfaces().iter().map(|surface| {
+            let vertices = &surface.data_ref().data_ref().vertex_buffer;
+            (vertices.modifications_count(), vertices.raw_data().len())
+        });
+        Vec::from_iter(buffers)
+    });
+    let changed = |pair: &[Vec<(u64, usize)>]| {
+        pair[0].iter().zip(&pair[1]).filter(|(old, new)| old != new).map(|it| it.1.1).collect()
+    };
+    seen[5..].windows(2).map(changed).collect()
+}
+
+/// Seconds to send what our dent changes to the graphics driver, and to send the whole mesh.
 pub fn upload_time(server: &dyn GraphicsServer) -> [f64; 2] {
-    let mut mesh = sheet(LARGE);
+    let mesh = sheet(LARGE);
     let buffer =
-        GpuGeometryBuffer::from_surface_data("Sheet", &mesh, BufferUsage::DynamicDraw, server)
+        GpuGeometryBuffer::from_surface_data("Sheet", &mesh, BufferUsage::StaticDraw, server)
             .unwrap();
-    let timed = |work: &mut dyn FnMut()| {
+    let (bytes, uploads) = (mesh.vertex_buffer.raw_data(), uploads());
+    let send = |sizes: &Vec<usize>| {
         let began = Instant::now();
-        work();
+        sizes.iter().for_each(|&size| buffer.set_buffer_data(0, &bytes[..size]));
+        server.finish();
         began.elapsed().as_secs_f64()
     };
-    let bytes = mesh.vertex_buffer.raw_data().to_vec();
-    let mut upload = || {
-        buffer.set_buffer_data(0, &bytes);
-        server.finish();
-    };
-    alternate(|| timed(&mut upload), || timed(&mut || simple_dent(&mut mesh, spot(0))))
+    alternate(|| median(uploads.iter().map(send).collect()), || send(&vec![bytes.len()]))
+}
+
+/// The rows that need a driver.
+pub fn run_with(server: &dyn GraphicsServer) {
+    let uploads = upload_time(server);
+    note("Sending a dent to the driver / sending its whole mesh", uploads);
+    let steps = alternate(
+        || step_time(LARGE, Method::Ours, false),
+        || step_time(LARGE, Method::Simple, false),
+    );
+    report(
+        "A dent with its upload / the simple method with its own",
+        [0, 1].map(|it| steps[it] + uploads[it]),
+        0.04,
+    );
+}
+
+fn armour() -> Deformer {
+    let mut deformer = Deformer::default();
+    *deformer.material = fulcrum_deformer::Material::Armour;
+    deformer
 }
 
 fn simple_dent(data: &mut SurfaceData, contact: Point3<f32>) {
@@ -86,8 +128,6 @@ fn simple_dent(data: &mut SurfaceData, contact: Point3<f32>) {
 enum Method {
     Simple,
     Ours,
-    /// Ours, with no blow.
-    Idle,
 }
 
 /// The engine's whole step, with a dent in each. A dynamic body's collider does not follow.
@@ -101,12 +141,10 @@ fn step_time(side: u32, method: Method, has_collider: bool) -> f64 {
         scene.graph[body].as_rigid_body_mut().set_body_type(RigidBodyType::Dynamic);
         scene.graph[collider].as_collider_mut().set_shape(Default::default());
     }
-    if method != Method::Simple {
-        let mut deformer = Deformer::default();
-        *deformer.material = fulcrum_deformer::Material::Armour;
-        scene.graph[body].add_script(deformer);
+    if method == Method::Ours {
+        scene.graph[body].add_script(armour());
     }
-    let steps = if method == Method::Simple && has_collider { 12 } else { 60 };
+    let steps = if method == Method::Simple && has_collider { 12 } else { 120 };
     let times = stage::run(engine, scene, steps, move |step, Scene { graph, .. }, _| {
         let now = Instant::now();
         if method == Method::Simple {
@@ -114,7 +152,7 @@ fn step_time(side: u32, method: Method, has_collider: bool) -> f64 {
             if has_collider {
                 graph[collider].as_collider_mut().shape_mut();
             }
-        } else if method == Method::Ours {
+        } else {
             graph.try_get_script_of_mut::<Deformer>(body).unwrap().strike(
                 spot(step),
                 -Vector3::z(),
@@ -126,42 +164,47 @@ fn step_time(side: u32, method: Method, has_collider: bool) -> f64 {
     median(times[5..].windows(2).map(|pair| (pair[1] - pair[0]).as_secs_f64()).collect())
 }
 
-/// Bytes that a deformer holds, its copy of the mesh and the sources of its colliders among them.
+/// Bytes that a dented deformer holds, its copy of the mesh and the sources of its colliders among them.
 fn own_bytes() -> f64 {
     let (mut engine, mut scene) = (stage::engine(), Scene::new());
     fulcrum::add_plugins(&mut engine, &Input::default());
     let body = stage::solid_mesh(&mut scene.graph, sheet(LARGE));
     let asset = scene.graph[scene.graph[body].children()[0]].as_mesh().surfaces()[0].data();
     // Rapier's own copy of a collider is not the deformer's, and is never made for a disabled one.
-    let bytes = stage::run(engine, scene, 8, move |step, Scene { graph, .. }, _| {
+    let bytes = stage::run(engine, scene, 50, move |step, Scene { graph, .. }, _| {
         let _ = &asset;
         if step == 3 {
             graph[body].add_script(Deformer::default());
-        } else if step == 6 {
+        } else if step == 5 {
+            graph.try_get_script_of_mut::<Deformer>(body).unwrap().strike(
+                spot(0),
+                -Vector3::z(),
+                120.0,
+            );
+        } else if step == 48 {
             graph[body].set_enabled(false);
         }
         heap::bytes_held()
     });
-    bytes[8] as f64 - bytes[3] as f64
+    bytes[50] as f64 - bytes[3] as f64
 }
 
 pub fn run() {
-    use Method::{Idle, Ours, Simple};
+    use Method::{Ours, Simple};
     let pair = |ours: (u32, Method, bool), baseline: (u32, Method, bool)| {
         alternate(
             || step_time(ours.0, ours.1, ours.2),
             || step_time(baseline.0, baseline.1, baseline.2),
         )
     };
-    report(
+    note(
         "A dent in 100,000 vertices / the simple method",
         pair((LARGE, Ours, false), (LARGE, Simple, false)),
-        0.05,
     );
     report(
         "  with the collider / that and a whole rebuild",
         pair((LARGE, Ours, true), (LARGE, Simple, true)),
-        0.01,
+        0.005,
     );
     report(
         "  against a dent in 10,000, mesh only",
@@ -172,10 +215,6 @@ pub fn run() {
         "  against a dent in 10,000, with the collider",
         pair((LARGE, Ours, true), (SMALL, Ours, true)),
         2.0,
-    );
-    note(
-        "  a step with no dent / one with, with the collider",
-        pair((LARGE, Idle, true), (LARGE, Ours, true)),
     );
     let mesh = sheet(LARGE);
     let size =

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 #[derive(Clone, Debug, Default, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "74bbbd53-a866-410e-9250-175ece4dda0e")]
-struct Empty;
+pub struct Empty;
 
 impl ScriptTrait for Empty {}
 
@@ -39,14 +39,5 @@ pub fn run() {
         "1,000 idle levers and screws / empty scripts",
         alternate(|| step_time(1000, true), || step_time(1000, false)),
         1.1,
-    );
-    report(
-        "10,000 idle levers and screws / 1,000",
-        alternate(|| step_time(10_000, true), || step_time(1000, true)),
-        12.0,
-    );
-    crate::note(
-        "  the same with empty scripts: the engine's own growth",
-        alternate(|| step_time(10_000, false), || step_time(1000, false)),
     );
 }

@@ -1,8 +1,10 @@
-//! Speed, as ratios that are measured in one run. With the argument `stereo`, it needs a display and
+//! Speed, as ratios that are measured in one run. With the argument `stereo` or `frames LEVEL`, it needs a display and
 //! an OpenXR runtime.
 
 mod allocation;
+mod deformers;
 mod dents;
+mod frames;
 #[path = "../engine/gltf_file.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod gltf_file;
@@ -61,8 +63,11 @@ fn main() {
     if std::env::args().any(|argument| argument == "stereo") {
         return stereo::run();
     }
+    if let Some(level) = std::env::args().skip_while(|argument| argument != "frames").nth(1) {
+        return frames::run(&level);
+    }
     println!("{:<58} {:>13} {:>13} {:>7}", "", "ours", "baseline", "ratio");
-    let all: [(&str, fn()); 10] = [
+    let all: [(&str, fn()); 11] = [
         ("idle", idle::run),
         ("wiring", wiring::run),
         ("walker", walker::run),
@@ -70,6 +75,7 @@ fn main() {
         ("grasps", grasps::run),
         ("vehicles", vehicles::run),
         ("dents", dents::run),
+        ("deformers", deformers::run),
         ("models", models::run),
         ("yard", whole_game::run),
         ("allocation", allocation::run),

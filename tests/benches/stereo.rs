@@ -64,12 +64,9 @@ impl Plugin for Timer {
             report(
                 "a stereo frame / one camera at the same size",
                 [every_other(0), every_other(1)],
-                2.2,
+                1.6,
             );
-            crate::note(
-                "Sending 100,000 vertices to the driver / the simple dent",
-                crate::dents::upload_time(graphics.renderer.graphics_server()),
-            );
+            crate::dents::run_with(graphics.renderer.graphics_server());
             context.loop_controller.exit();
         }
         Ok(())

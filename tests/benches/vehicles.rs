@@ -1,6 +1,6 @@
 //! Wheels and driver, beside `update_vehicle` of Rapier's ray-cast vehicle.
 
-use crate::{alternate, median, report, stage};
+use crate::{alternate, median, note, report, stage};
 use fulcrum_path_follower::{PathFollower, PathFollowerPlugin};
 use fulcrum_protocol::prelude::*;
 use fyrox::scene::{
@@ -17,8 +17,33 @@ const VEHICLES: u32 = 100;
 const STEPS: u32 = 200;
 const FLOOR: [f32; 3] = [100.0, 0.5, 1100.0];
 
+/// The least that any vehicle script does: it casts a ray for each wheel, poses that wheel, and pushes its body.
+#[derive(Clone, Debug, Default, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "0b6a1c1e-5f0d-4b67-9d55-0f7c54a1e9b3")]
+struct Rays(Vec<Handle<Node>>);
+
+impl ScriptTrait for Rays {
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        let graph = &mut ctx.scene.graph;
+        for &wheel in &self.0 {
+            let from = graph[wheel].global_position().xz();
+            let hit = fulcrum_bodies::ray(
+                graph,
+                Point3::new(from.x, 0.5, from.y),
+                -Vector3::y(),
+                &|it| it.parent() != ctx.handle,
+            );
+            graph[wheel].local_transform_mut().set_rotation(UnitQuaternion::new(
+                Vector3::x() * ctx.elapsed_time * hit.unwrap().distance,
+            ));
+        }
+        graph[ctx.handle].as_rigid_body_mut().set_lin_vel(Vector3::z() * 2.0);
+        Ok(())
+    }
+}
+
 /// The time that all scripts take in a step, with each vehicle at its own place on a winding road.
-fn scripts_time(points: u32, nodes: u32) -> f64 {
+fn scripts_time(points: u32, nodes: u32, is_bare: bool) -> f64 {
     let (mut engine, mut scene) = (stage::engine(), Scene::new());
     engine.add_plugin(fulcrum_bodies::BodiesPlugin::default());
     engine.add_plugin(PathFollowerPlugin);
@@ -44,6 +69,16 @@ fn scripts_time(points: u32, nodes: u32) -> f64 {
             stage::spawn(&engine, &mut scene, "vehicle", [0.0, 0.0, index as f32 * 19.5 - 1000.0]);
         let follower = scene.graph.try_get_script_of_mut::<PathFollower>(vehicle).unwrap();
         (*follower.path, *follower.joins_anywhere) = (road, true);
+        if is_bare {
+            let wheels = scene
+                .graph
+                .traverse_iter(vehicle)
+                .filter(|(_, node)| node.name().to_lowercase().contains("wheel"));
+            let wheels: Vec<_> = wheels.map(|it| it.0).take(4).collect();
+            assert_eq!(wheels.len(), 4);
+            scene.graph[vehicle].remove_script::<PathFollower>();
+            scene.graph[vehicle].add_script(Rays(wheels));
+        }
     }
     let steps = stage::run(engine, scene, STEPS, |_, scene, statistics| {
         let followers =
@@ -53,7 +88,7 @@ fn scripts_time(points: u32, nodes: u32) -> f64 {
             followers.filter(|follower| follower.speed() > 1.0).count(),
         )
     });
-    assert_eq!(steps[STEPS as usize].1, VEHICLES as usize, "not all are driving");
+    assert!(is_bare || steps[STEPS as usize].1 == VEHICLES as usize, "not all are driving");
     median(steps.into_iter().map(|(seconds, _)| seconds).collect())
 }
 
@@ -121,12 +156,16 @@ fn update_vehicle_time() -> f64 {
 pub fn run() {
     report(
         "100 vehicles / Rapier's update_vehicle",
-        alternate(|| scripts_time(100, 100), update_vehicle_time),
+        alternate(|| scripts_time(100, 100, false), update_vehicle_time),
         2.0,
+    );
+    note(
+        "  scripts with only their rays and poses / the same",
+        alternate(|| scripts_time(100, 100, true), update_vehicle_time),
     );
     report(
         "100 vehicles on 10,000 waypoints / on 100",
-        alternate(|| scripts_time(10_000, 10_000), || scripts_time(100, 10_000)),
+        alternate(|| scripts_time(10_000, 10_000, false), || scripts_time(100, 10_000, false)),
         1.2,
     );
 }

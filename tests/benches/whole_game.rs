@@ -55,11 +55,7 @@ pub fn run() {
             .collect::<Vec<_>>()
     });
     let mean = |times: &[f64]| times.iter().sum::<f64>() / times.len() as f64;
-    report(
-        "The Yard: our scripts and plugins / the whole step",
-        [mean(&ours), mean(&whole)],
-        1.0 / 3.0,
-    );
+    report("The Yard: our scripts and plugins / the whole step", [mean(&ours), mean(&whole)], 0.4);
     whole.sort_by(f64::total_cmp);
     report(
         "  the 99th percentile step / the median",

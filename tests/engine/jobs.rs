@@ -118,7 +118,7 @@ fn a_step_is_shown_and_spoken_when_guided_on_request_in_practice_and_never_in_an
 fn a_mistake_counts_while_its_conditions_hold_and_outlasts_a_save_and_a_reset() {
     for (repeats, count) in [(false, 1.0), (true, 2.0)] {
         let test = job("", &[("a", "job", "")])
-            .spawn("m", format!("prefab = 'mistake', set = {{ mistake.penalty = 15, mistake.repeats = {repeats} }}"))
+            .spawn("m", format!("prefab = 'mistake', set = {{ mistake.penalty = 15, mistake.lasts = true, mistake.repeats = {repeats} }}"))
             .spawn("reset", "scripts = ['reset'], set = { reset.part = 'm' }")
             .change(0.1, "a", "signal = 1");
         let signals = [
@@ -149,5 +149,28 @@ fn a_grave_mistake_ends_the_job_and_one_after_the_finish_does_not_count() {
         let probes = ["job.passed", "job.over", "a.done"];
         let trace = doing(test.clone(), &order).run(2.5, &probes);
         assert_eq!(probes.map(|it| trace.number(2.5, it)), wanted);
+    }
+}
+
+#[test]
+fn an_act_is_a_mistake_only_if_it_was_wrong_when_it_was_done() {
+    for (order, count) in [(["made", "while"], 0.0), (["while", "made"], 1.0)] {
+        let test = job("", &[("a", "job", "")]).spawn("m", "prefab = 'mistake'");
+        let test = test.change(0.1, "m", "input = 'while', signal = 0");
+        let test = order.into_iter().zip([1.0, 2.0]).fold(test, |test, (input, time)| {
+            test.change(time, "m", format!("input = '{input}', signal = 1"))
+        });
+        assert_eq!(test.reload(1.5).run(3.0, &["m.count"]).number(3.0, "m.count"), count);
+    }
+}
+
+#[test]
+fn a_step_that_is_done_before_its_turn_costs_but_one_that_was_always_so_does_not() {
+    let test =
+        job("job.early_penalty = 25", &[("a", "job", ""), ("b", "job", ""), ("c", "job", "")]);
+    let test = test.change(0.0, "c", "signal = 1");
+    for (order, score) in [(["a", "b"], 100.0), (["b", "a"], 75.0)] {
+        let trace = doing(test.clone(), &order).reload(1.5).run(3.0, &["job.score"]);
+        assert_eq!(trace.number(3.0, "job.score"), score);
     }
 }

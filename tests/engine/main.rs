@@ -13,6 +13,7 @@ mod dent_meshes;
 mod dents;
 mod devices;
 mod doors;
+mod drawing;
 mod equipment;
 mod flyer;
 mod formats;

@@ -63,7 +63,7 @@ class Program:
     """A running program. Each line of JSON that it prints is a frame, and the rest is its log."""
 
     def __init__(self, command, environment, folder=None):
-        self.frames, self.log, self.pages, self.reports = [], [], [None], []
+        self.frames, self.log, self.pages, self.reports, self.messages = [], [], [None], [], []
         self.process = subprocess.Popen(
             list(map(str, command)),
             env=environment,
@@ -81,6 +81,8 @@ class Program:
                 self.frames.append(json.loads(line))
             elif line.startswith("menu "):
                 self.pages.append(json.loads(line.removeprefix("menu ")))
+            elif line.startswith("message "):
+                self.messages.append(json.loads(line.removeprefix("message ")))
             elif line.startswith("xr "):
                 self.reports.append(json.loads(line.removeprefix("xr ")))
             else:

@@ -1,6 +1,8 @@
 """Everyday editing of wired things, in the real editor."""
 
 import pytest
+import math
+
 from editing import TEMPLATE, Editor, check, playtest
 
 
@@ -122,3 +124,12 @@ def test_a_setting_is_changed_on_several_controls_at_once_in_one_undo_step(edito
     assert limits() == before
     editor.menu("Edit", "Redo")
     assert limits() == [before[0], 70, 70]
+
+
+def test_logic_lands_apart_and_is_wired_in_the_world_viewer_even_while_it_is_selected(editor):
+    editor.create("Logic", "Timer")
+    editor.create("Logic", "Not")
+    assert math.dist(editor.position("Timer"), editor.position("Not")) > 0.15
+    editor.click("Wire")
+    editor.choose("Not")
+    editor.find("Click what 'Not' drives.")

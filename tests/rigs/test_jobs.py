@@ -21,8 +21,10 @@ def result(folder):
 def test_a_hint_in_practice_lights_the_step_and_the_recording_has_it(display, launch, tmp_path):
     folder = tmp_path / "out"
     game = start(display, launch, "pump_room", "--report", folder, "--trainee", "Zoë", *traced("Stop the pump.shown"))
-    game.shows("The Pump Room")
-    display.screenshot("job-mode", game.window)
+    game.shows("Change the impeller of pump P-101")
+    game.settle()
+    behind = display.screenshot("job-mode", game.window).resize((16, 9)).getpixel((13, 4))
+    assert min(behind) > 30, "the room is not seen behind the menu"
     click(display, game, "Practice")
     game.settle()
 
@@ -84,4 +86,4 @@ def test_a_packed_course_has_its_own_menu_shows_a_result_and_leads_on(display, l
     (saved,) = (tmp_path / "fulcrum/results").iterdir()
     assert result(saved)["score"] == "90" and (saved / "recording.jsonl").exists()
     click(display, game, "Next")
-    game.shows("The Pump Room")
+    game.shows("Change the impeller of pump P-101")

@@ -139,6 +139,12 @@ fn write_locks(forge: &mut Forge) -> Result {
         let click = draft.sound(root, "clink")?;
         draft.script(root, |it: &mut Hasp| *it.click_sound = click);
         Ok(())
+    })?;
+    forge.prefab("lockable_isolator", |draft, root| {
+        let switch = draft.named(root, "isolator", "Switch", ORIGIN)?;
+        draft.edit(switch, |it: &mut Lever| *it.start = 90.0)?;
+        let hasp = draft.named(root, "hasp", "Hasp", [0.0, -0.185, -0.035])?;
+        draft.edit(hasp, |it: &mut Hasp| *it.control = switch)
     })
 }
 

@@ -1,5 +1,5 @@
-//! A shape as a binary glTF file. Its paints are cells of one small texture, so it is drawn in one
-//! call, with another for whatever glows.
+//! A shape as a binary glTF file. Its paints are cells of one small texture, which any loader shows.
+//! Ours gives it the shared surfaces instead, and lays those by its second UVs, which are in metres.
 
 use crate::shape::{Paint, Shape};
 use fyrox::core::algebra::Vector3;
@@ -14,7 +14,7 @@ pub const UNSIGNED_INT: u32 = 5125;
 const NEAREST: u32 = 9728;
 /// Pixels along a side of a paint's cell, and the cells in the texture's one row.
 const CELL: u32 = 4;
-const CELLS: u32 = 32;
+pub const CELLS: u32 = 32;
 
 #[derive(Default)]
 pub struct Buffer {
@@ -58,7 +58,7 @@ impl Buffer {
 
     fn primitive(&mut self, shape: &Shape, glows: bool, material: usize) -> Value {
         let (mut vertices, mut known, mut indices) =
-            (Vec::<[f32; 8]>::new(), HashMap::new(), Vec::new());
+            (Vec::<[f32; 10]>::new(), HashMap::new(), Vec::new());
         for triangle in shape.0.iter().filter(|triangle| (triangle.paint == Paint::Glow) == glows) {
             let [a, b, c] = triangle.corners.map(|(point, _)| point);
             let across = (b - a).cross(&(c - a)).iamax();
@@ -66,6 +66,8 @@ impl Buffer {
                 // The engine makes tangents from these, so they must vary. They stay in the middle of the cell.
                 let [u, v] =
                     [1, 2].map(|next| 0.5 + (point[(across + next) % 3] * 0.5).atan() * 0.07);
+                // Courses of brick, and the grain of wood, lie level on an upright face.
+                let [along, up] = [[2, 1], [0, 2], [0, 1]][across].map(|axis| point[axis]);
                 let vertex = [
                     point.x,
                     point.y,
@@ -74,7 +76,10 @@ impl Buffer {
                     normal.y,
                     normal.z,
                     (triangle.paint as u32 as f32 + u) / CELLS as f32,
-                    v,
+                    // The texture repeats, so a whole number here is free to mark a bevel.
+                    v + f32::from(triangle.is_edge),
+                    along,
+                    up,
                 ];
                 indices.push(*known.entry(vertex.map(f32::to_bits)).or_insert_with(|| {
                     vertices.push(vertex);
@@ -85,30 +90,33 @@ impl Buffer {
         let points = || vertices.iter().map(|vertex| Vector3::from_row_slice(&vertex[..3]));
         let bounds = [points().reduce(|a, b| a.inf(&b)), points().reduce(|a, b| a.sup(&b))]
             .map(|corner| <[f32; 3]>::from(corner.unwrap_or_default()));
-        let [position, normal, uv] =
-            [(0..3, "VEC3"), (3..6, "VEC3"), (6..8, "VEC2")].map(|(range, kind)| {
-                let words = vertices
-                    .iter()
-                    .flat_map(|vertex| &vertex[range.clone()])
-                    .map(|number| number.to_bits());
-                self.add(
-                    words,
-                    json!({ "componentType": FLOAT, "count": vertices.len(), "type": kind }),
-                )
-            });
+        let [position, normal, uv, metres] =
+            [(0..3, "VEC3"), (3..6, "VEC3"), (6..8, "VEC2"), (8..10, "VEC2")].map(
+                |(range, kind)| {
+                    let words = vertices
+                        .iter()
+                        .flat_map(|vertex| &vertex[range.clone()])
+                        .map(|number| number.to_bits());
+                    self.add(
+                        words,
+                        json!({ "componentType": FLOAT, "count": vertices.len(), "type": kind }),
+                    )
+                },
+            );
         (self.accessors[position]["min"], self.accessors[position]["max"]) =
             (json!(bounds[0]), json!(bounds[1]));
         let indices = self.add(
             indices.iter().copied(),
             json!({ "componentType": UNSIGNED_INT, "count": indices.len(), "type": "SCALAR" }),
         );
-        json!({ "attributes": { "POSITION": position, "NORMAL": normal, "TEXCOORD_0": uv }, "indices": indices, "material": material })
+        json!({ "attributes": { "POSITION": position, "NORMAL": normal, "TEXCOORD_0": uv, "TEXCOORD_1": metres }, "indices": indices, "material": material })
     }
 }
 
 fn material(glows: bool) -> Value {
     json!({
         "name": if glows { "Glow" } else { "Paint" },
+        "extras": { "fulcrumSurfaces": crate::surfaces::ids() },
         "emissiveFactor": vec![f32::from(glows); 3],
         "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 }, "metallicRoughnessTexture": { "index": 1 } },
     })

@@ -19,6 +19,7 @@ mod industry;
 mod ledger;
 mod marker;
 mod mission;
+mod noise;
 mod plant;
 mod player;
 mod pump_room;
@@ -29,6 +30,7 @@ mod shape;
 mod site;
 mod sky;
 mod sounds;
+mod surfaces;
 mod template;
 mod tools;
 mod vehicles;
@@ -49,6 +51,7 @@ fn main() -> Result {
     for write in [
         sounds::write,
         sky::write,
+        surfaces::write,
         player::write,
         controls::write,
         screws::write,

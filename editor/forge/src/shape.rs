@@ -5,7 +5,7 @@ use std::{f32::consts::TAU, ops::Add};
 
 pub type Xyz = [f32; 3];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum_macros::EnumIter)]
 pub enum Paint {
     /// Only what a hand can take has this colour.
     Grip,
@@ -82,6 +82,8 @@ pub struct Triangle {
     pub paint: Paint,
     /// Anticlockwise from outside, each with its normal.
     pub corners: [(Point3<f32>, Vector3<f32>); 3],
+    /// Whether it is part of a bevel, where paint wears off.
+    pub is_edge: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -148,6 +150,7 @@ impl Shape {
             if facing.norm() > 1e-12 {
                 self.0.push(Triangle {
                     paint,
+                    is_edge: false,
                     corners: if facing.dot(&a.1) > 0.0 { [a, b, c] } else { [a, c, b] },
                 });
             }
@@ -221,6 +224,7 @@ pub fn block(paint: Paint, size: Xyz) -> Shape {
             }
         }
     }
+    shape.0.iter_mut().for_each(|triangle| triangle.is_edge = triangle.corners[0].1.amax() < 0.9);
     shape
 }
 

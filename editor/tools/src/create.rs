@@ -202,7 +202,11 @@ fn place_in_view(editor: &mut Editor) -> Outcome<Isometry3<f32>> {
 
 /// `place`, or the nearest place beside it where `node` is clear of the level's mechanisms.
 fn beside_others(level: &Level, node: Handle<Node>, place: Isometry3<f32>) -> Isometry3<f32> {
-    let room = |node, space: &Matrix4<f32>| bounds(level.graph, node, space);
+    // What is not drawn, as logic is not, needs room to be clicked in.
+    let room = |node: Handle<Node>, space: &Matrix4<f32>| {
+        let place = space.transform_point(&level.graph[node].global_position().into()).coords;
+        bounds(level.graph, node, space).or(Some([-0.05, 0.05].map(|it| place.add_scalar(it))))
+    };
     let (mechanisms, to_place) =
         (level.nodes().filter(|node| node.script_count() > 0), place.inverse().to_homogeneous());
     let taken: Vec<_> = mechanisms.filter_map(|other| room(other.handle(), &to_place)).collect();
@@ -292,5 +296,6 @@ fn place_script(editor: &mut Editor, id: &Uuid, name: &str) -> Outcome {
     let mut node = PivotBuilder::new(BaseBuilder::new().with_script(Blank)).build_node();
     node.scripts_mut().zip(script).for_each(|(blank, script)| *blank = script);
     let node = graph_mut(editor).ok_or(NO_LEVEL)?.add_node(node);
+    let place = beside_others(&Level::of(editor).ok_or(NO_LEVEL)?, node, place);
     finish(editor, node, name, place)
 }

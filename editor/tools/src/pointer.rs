@@ -19,7 +19,7 @@ use fyrox::{
         widget::WidgetMessage,
     },
 };
-use fyroxed_base::{Editor, Message};
+use fyroxed_base::{Editor, Message, world::item::SceneItem};
 
 #[derive(Default)]
 pub enum Tool {
@@ -65,6 +65,15 @@ impl Pointer {
         match message.data() {
             Some(WidgetMessage::KeyDown(KeyCode::Escape)) if !matches!(self.tool, Tool::None) => {
                 self.take_up(editor, Tool::None)
+            }
+            // Any other row of the World Viewer is picked as the selection changes.
+            Some(WidgetMessage::MouseDown { button: MouseButton::Left, .. }) if !in_view => {
+                if let Tool::Wire(wiring) = &mut self.tool
+                    && let Some(node) = selected_row(editor, message)
+                    && wiring.pick(editor, node)
+                {
+                    self.take_up(editor, Tool::None);
+                }
             }
             Some(WidgetMessage::MouseMove { pos, .. }) if in_view => {
                 self.pixel = pos
@@ -179,4 +188,15 @@ impl Pointer {
             if matches!(self.tool, Tool::Wire(_)) { Style::Wire } else { Style::OnTop },
         );
     }
+}
+
+/// The node whose row in the World Viewer a message is for, if that alone is selected.
+fn selected_row(editor: &Editor, message: &UiMessage) -> Option<Handle<Node>> {
+    let (_, row) = editor
+        .engine
+        .user_interfaces
+        .first()
+        .find_component_up::<SceneItem>(message.destination())?;
+    Some(row.entity_handle.into())
+        .filter(|&node| Level::of(editor).is_some_and(|it| it.selected == [node]))
 }

@@ -63,6 +63,7 @@ pub(super) static GROUPS: [(&str, &[Setting]); 4] = [
             Setting { name: "Quality", kind: Kind::Quality },
             switch("Full screen", |it| &mut it.game.full_screen),
             switch("Glove for mouse and pad", |it| &mut it.game.glove),
+            switch("Show the frame times", |it| &mut it.game.frame_times),
         ],
     ),
     (
@@ -118,6 +119,7 @@ pub(super) static GROUPS: [(&str, &[Setting]); 4] = [
             ),
             grip(|it| &mut it.vr.toggle_grip),
             hand(|it| &mut it.vr.left_handed),
+            switch("Resolution follows the load", |it| &mut it.vr.follows_load),
         ],
     ),
 ];

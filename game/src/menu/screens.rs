@@ -267,7 +267,9 @@ impl Screen {
             Self::Title => (situation.course.title.as_str(), situation.course.notes[0].clone()),
             Self::Levels => ("Play", situation.course.notes[1].clone()),
             Self::Mode => {
-                (situation.level.map_or("", |it| &it.title), "How will you do this job?".into())
+                let [title, brief] = &situation.assessment.briefing;
+                let level = situation.level.filter(|_| title.is_empty());
+                (level.map_or(title, |it| &it.title).as_str(), devices.describe(brief))
             }
             Self::Result => report.map(|it| (it.verdict(), it.summary())).unwrap_or_default(),
             Self::UnderWay(index) => (

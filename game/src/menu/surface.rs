@@ -15,7 +15,10 @@ use fyrox::{
     gui::UserInterface,
     scene::Scene,
 };
-use std::time::{Duration, Instant};
+use std::{
+    io::Write,
+    time::{Duration, Instant},
+};
 
 /// How long a new objective hangs before the eyes.
 const READING_TIME: Duration = Duration::from_secs(6);
@@ -139,6 +142,15 @@ impl Surface {
         if old != new && self.is_by_controller {
             self.dot_at_rest = Vector2::zeros();
         }
+        if let Some((_, text)) = self
+            .shown
+            .objective
+            .as_ref()
+            .filter(|_| self.prints && before.objective != self.shown.objective)
+        {
+            let _ =
+                writeln!(std::io::stdout(), "message {}", serde_json::Value::from(text.as_str()));
+        }
         if before.page != self.shown.page || before.size != size {
             self.print();
         }
@@ -190,7 +202,6 @@ impl Surface {
 
     /// One line, with each row's middle in pixels of the window or the panel.
     fn print(&self) {
-        use std::io::Write;
         let view = self
             .panel
             .as_ref()

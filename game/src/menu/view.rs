@@ -37,6 +37,7 @@ const RED: Color = Color::opaque(255, 96, 80);
 pub(crate) enum Heading {
     Objective,
     Mistake,
+    Frames,
 }
 
 #[derive(Default)]
@@ -108,8 +109,11 @@ impl View {
         (heading, text): &(Heading, String),
     ) {
         let height = 36.0 + self.words.height(text, 24.0, 440.0);
-        let (heading, ink) =
-            if *heading == Heading::Mistake { ("MISTAKE", RED) } else { ("OBJECTIVE", YELLOW) };
+        let (heading, ink) = match heading {
+            Heading::Objective => ("OBJECTIVE", YELLOW),
+            Heading::Mistake => ("MISTAKE", RED),
+            Heading::Frames => ("FRAMES", GREY),
+        };
         self.plate(ui, [x, y, 480.0, height + 8.0], Color::from_rgba(20, 27, 34, 200));
         self.text(ui, [x + 20.0, y + 6.0, 440.0, 26.0], heading, (17.0, ink, Left));
         self.text(ui, [x + 20.0, y + 30.0, 440.0, height - 30.0], text, (24.0, PALE, Left));

@@ -5,12 +5,13 @@ use fulcrum_protocol::{Output, PlaySpace, internal, prelude::*};
 use fyrox::scene::collider::{Collider, ColliderShape};
 use std::collections::HashMap;
 
-/// Checks the players, the rigid bodies and the loops of wires at and below `root`.
+/// Checks the players, the rigid bodies, the loops of wires and the weight of what is at and below `root`.
 pub fn check_layout(graph: &Graph, root: Handle<Node>, kind: Kind) -> Vec<Problem> {
     let nodes: Vec<_> = graph.traverse_iter(root).map(|(_, node)| node).collect();
     let mut problems = if kind == Kind::Level { players(&nodes) } else { Vec::new() };
     problems.extend(nodes.iter().filter_map(|node| body(graph, node)));
     problems.extend(loops(graph, &nodes));
+    problems.extend(crate::weight::check_weight(graph, root));
     problems
 }
 

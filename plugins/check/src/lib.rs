@@ -8,6 +8,7 @@ mod layout;
 mod loss;
 mod models;
 mod scripts;
+mod weight;
 
 pub use files::check_assets;
 pub use layout::check_layout;

@@ -4,7 +4,7 @@ use glam::Vec3A;
 use std::ops::Range;
 
 /// Smaller patches waste less work at a dent's edge, but each is two nodes in the scene.
-const MOST_FACES: usize = 256;
+pub(crate) const MOST_FACES: usize = 256;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Patch {
@@ -22,16 +22,17 @@ pub(crate) struct Patch {
 }
 
 impl Patch {
-    /// Orders `faces` so that each patch is a run of them, and returns the runs.
+    /// Orders `faces` into compact runs of up to `most`, and returns the runs.
     pub fn divide(
         faces: &mut [[u32; 3]],
+        most: usize,
         middle: impl Fn(&[u32; 3]) -> Vec3A,
     ) -> Vec<Range<usize>> {
         let (mut runs, mut pending) = (Vec::new(), Vec::new());
         pending.extend(Some(0..faces.len()).filter(|all| !all.is_empty()));
         while let Some(range) = pending.pop() {
             let run = &mut faces[range.clone()];
-            if run.len() <= MOST_FACES {
+            if run.len() <= most {
                 // Back to the order of their vertices, which are then written in runs.
                 run.sort_unstable();
                 runs.push(range);

@@ -2,6 +2,7 @@
 
 use crate::{Skin, Strength, Touch, footprint::Footprint};
 use fulcrum_protocol::approach;
+use std::ops::DerefMut;
 
 /// Seconds. A solver may spread one blow over this long.
 const BLOW_TIME: f32 = 0.04;
@@ -43,11 +44,23 @@ pub struct Press {
 }
 
 impl Press {
-    /// Dents `skin` for a step in which the contact took up `joules`, and bore `newtons` besides.
+    /// Dents `skin` for a step in which the contact took up some joules, and bore some newtons besides.
     /// Returns whether any touch was near enough to the skin to be on it.
     pub fn step(
         &mut self,
-        skin: &mut Skin,
+        mut skin: &mut Skin,
+        tuning: &Tuning,
+        touches: impl Iterator<Item = Touch>,
+        effort: [f32; 2],
+        seconds: f32,
+    ) -> bool {
+        self.step_on(&mut skin, tuning, touches, effort, seconds)
+    }
+
+    /// The same, for a skin that is borrowed mutably only to be dented.
+    pub(crate) fn step_on(
+        &mut self,
+        skin: &mut impl DerefMut<Target = Skin>,
         tuning: &Tuning,
         touches: impl Iterator<Item = Touch>,
         [joules, newtons]: [f32; 2],

@@ -3,7 +3,7 @@
 //! Vertices at one position are one *point*, so seams never open.
 
 use crate::{
-    patch::{Patch, enclose, gap_squared},
+    patch::{MOST_FACES, Patch, enclose, gap_squared},
     set::Set,
     shades::Shades,
 };
@@ -75,7 +75,7 @@ impl Skin {
             .map(|corners| corners.map(|vertex| vertex_shade[vertex as usize]))
             .collect();
         let point_of = |shade: u32| shade_point[shade as usize];
-        let runs = Patch::divide(&mut face_shades, |shades| {
+        let runs = Patch::divide(&mut face_shades, MOST_FACES, |shades| {
             shades.iter().map(|&shade| rest[point_of(shade) as usize]).sum()
         });
         let uses = face_shades.as_flattened().iter().map(|&shade| point_of(shade));

@@ -96,6 +96,8 @@ pub struct GameSettings {
     pub full_screen: bool,
     /// Whether a glove is seen on what a mouse or a pad holds.
     pub glove: bool,
+    /// Whether the times of the frames are shown.
+    pub frame_times: bool,
 }
 
 impl Default for GameSettings {
@@ -106,6 +108,7 @@ impl Default for GameSettings {
             quality: Quality::High,
             full_screen: false,
             glove: true,
+            frame_times: false,
         }
     }
 }
@@ -128,6 +131,8 @@ pub struct VrSettings {
     /// Pixels across each eye's picture, as a share of what the runtime recommends.
     #[serde(deserialize_with = "thousandths::<_, 100, 2_000>")]
     pub render_scale: f32,
+    /// Whether the eyes are drawn with fewer pixels while frames are being missed.
+    pub follows_load: bool,
     /// Snap or smooth.
     pub turning: Turning,
     /// Degrees in one snap.
@@ -193,6 +198,7 @@ impl Default for VrSettings {
     fn default() -> Self {
         Self {
             render_scale: 1.0,
+            follows_load: false,
             turning: Turning::Snap,
             snap_angle: 30.0,
             turn_speed: 120.0,

@@ -76,7 +76,7 @@ impl Mechanism for Hasp {
     }
 
     fn describe(&self, description: &mut Description) {
-        description.hung_prefabs("Controls", &["hasp"]);
+        description.hung_prefabs("Controls", &["hasp", "lockable_isolator"]);
         description.prefabs("Things", &["padlock"]);
     }
 

@@ -65,6 +65,9 @@ mechanism! {
         /// What each hint takes from the score.
         #[reflect(display_name = "Hint Penalty (0 to 100)", min_value = 0.0, max_value = 100.0, step = 1.0)]
         hint_penalty: f32 = 0.0,
+        /// What each step that is done before its turn takes from the score.
+        #[reflect(display_name = "Early Penalty (0 to 100)", min_value = 0.0, max_value = 100.0, step = 5.0)]
+        early_penalty: f32 = 10.0,
         /// Its mode, unless the trainee or the command line chooses.
         mode: Mode = Mode::Guided,
         /// Whether the trainee is asked to choose the mode.
@@ -171,8 +174,10 @@ impl Mechanism for Job {
 
     fn check(&self, _: &Graph, _: Handle<Node>) -> Result<(), String> {
         require(
-            [*self.pass_mark, *self.hint_penalty].iter().all(|it| (0.0..=100.0).contains(it)),
-            "its pass mark or its hint penalty is not from 0 to 100. Set it so.",
+            [*self.pass_mark, *self.hint_penalty, *self.early_penalty]
+                .iter()
+                .all(|it| (0.0..=100.0).contains(it)),
+            "its pass mark or a penalty is not from 0 to 100. Set it so.",
         )
     }
 

@@ -13,7 +13,7 @@ const READING_TIME: f64 = 7.0;
 const MOST_TIMES: usize = 100;
 
 mechanism! {
-    /// It is made when a wire into it is on, while all those into "while" are on, and none into "unless" is.
+    /// It is made when a wire into it switches on, while all those into "while" are on, and none into "unless" is.
     #[type_uuid(id = "18e6d9b3-47a2-4c05-b3f1-9c0a5d7e2f64")]
     pub struct Mistake;
     settings {
@@ -24,6 +24,8 @@ mechanism! {
         penalty: f32 = 10.0,
         /// Whether it ends the job, as a fail.
         grave: bool = false,
+        /// Whether it is a state and not an act: it is then made too if the other inputs change while "made" stays on.
+        lasts: bool = false,
         /// Whether it counts each time. Otherwise it counts once.
         repeats: bool = false,
         /// These get 1 once it has been made.
@@ -37,6 +39,7 @@ mechanism! {
         times: Vec<f64>,
         /// None before its first run. How a level begins is no one's mistake.
         was_so: Option<bool>,
+        was_on: bool,
         outlet: Outlet,
     }
 }
@@ -105,6 +108,7 @@ impl Mechanism for Mistake {
         state.field("age", &mut self.age);
         state.field("times", &mut self.times);
         state.field("was_so", &mut self.was_so);
+        state.field("was_on", &mut self.was_on);
     }
 
     /// A reset does not wipe the record, and what it puts back is no one's mistake.
@@ -114,7 +118,10 @@ impl Mechanism for Mistake {
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
         self.age += f64::from(step.elapsed);
-        let is_so = inputs.any_on("made") == Some(true)
+        let is_made = inputs.any_on("made") == Some(true);
+        let is_new = !std::mem::replace(&mut self.was_on, is_made);
+        let is_so = is_made
+            && (is_new || *self.lasts)
             && inputs.values("while").all(is_on)
             && inputs.any_on("unless") != Some(true);
         let counts = self.times.len() < if *self.repeats { MOST_TIMES } else { 1 };

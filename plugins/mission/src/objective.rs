@@ -11,6 +11,9 @@ use fulcrum_protocol::{
 };
 use fyrox::scene::sound::Sound;
 
+/// Seconds in which a level settles, and in which one act can finish two steps.
+const MOMENT: f64 = 0.5;
+
 mechanism! {
     /// One step of a mission. Objectives under one parent are taken in their order in the World Viewer.
     /// It is done, for good, once every wire into it is on while it is the current one.
@@ -48,6 +51,8 @@ mechanism! {
         turn: Turn,
         /// Seconds of play until it was done or dropped.
         age: f64,
+        /// Its age since when all its wires have been on.
+        met_at: Option<f64>,
         is_hinted: bool,
         is_shown: bool,
         has_spoken: bool,
@@ -93,6 +98,12 @@ impl Objective {
 
     pub(crate) fn undo(&mut self) {
         (self.is_done, self.turn, self.has_spoken) = (false, Turn::Waiting, false);
+        self.met_at = None;
+    }
+
+    /// When it was really done, if that was before its turn. What was so from the start is not early.
+    pub(crate) fn early_at(&self) -> Option<f64> {
+        self.met_at.filter(|time| self.is_done && (MOMENT..self.age - MOMENT).contains(time))
     }
 
     fn speak(&mut self, step: &mut Step, was_shown: bool) {
@@ -167,6 +178,7 @@ impl Mechanism for Objective {
         state.field("is_done", &mut self.is_done);
         state.field("turn", &mut self.turn);
         state.field("age", &mut self.age);
+        state.field("met_at", &mut self.met_at);
         state.field("is_hinted", &mut self.is_hinted);
     }
 
@@ -178,9 +190,9 @@ impl Mechanism for Objective {
         if self.is_busy() {
             self.age += f64::from(step.elapsed);
             self.turn = order::next_turn(step, self.turn, *self.optional, inputs.any_on(WHEN));
-            self.is_done = self.turn == Turn::Current
-                && inputs.values("done").reduce(f32::min).is_some_and(is_on)
-                && !job::has_failed(step.graph);
+            let is_met = inputs.values("done").reduce(f32::min).is_some_and(is_on);
+            self.met_at = is_met.then(|| self.met_at.unwrap_or(self.age));
+            self.is_done = self.turn == Turn::Current && is_met && !job::has_failed(step.graph);
             if self.is_done && mode != Mode::Exam {
                 step.play(*self.sound);
             }

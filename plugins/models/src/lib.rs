@@ -20,6 +20,7 @@ mod picture;
 mod plugin;
 mod reexport;
 mod shader;
+mod surfaces;
 
 pub use instance::{apply_unit, instantiate, lost_part, refresh};
 pub use look::show_mirrored;

@@ -34,6 +34,7 @@ pub(crate) struct Loader {
     pub scripts: Arc<SerializationContext>,
     pub types: Arc<DynTypeConstructorContainer>,
     pub data_folder: PathBuf,
+    pub surfaces: Arc<crate::surfaces::Surfaces>,
 }
 
 /// The engine logs an error's `Debug` form without the file's name, and its `Display` form with it.
@@ -101,7 +102,7 @@ impl Loader {
         if files.model.extension().is_some_and(|end| end.eq_ignore_ascii_case("fbx")) {
             fbx::import(files, io, &self.resources, &mut scene, &mut notes)?;
         } else {
-            gltf::import(files, &mut scene.graph, &mut notes)?;
+            gltf::import(files, &self.surfaces, &mut scene.graph, &mut notes)?;
         }
         let graph = &mut scene.graph;
         for node in graph.pair_iter().map(|(node, _)| node).collect::<Vec<_>>() {

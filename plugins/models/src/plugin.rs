@@ -1,6 +1,6 @@
 //! Puts the loader in the engine, and keeps each running scene in step with its models.
 
-use crate::{ModelPart, instance, loader::Loader, look, meta, shader};
+use crate::{ModelPart, instance, loader::Loader, look, meta, shader, surfaces::Surfaces};
 use fyrox::{
     core::{SafeLock, pool::Handle, reflect::prelude::*, visitor::prelude::*},
     plugin::{Plugin, PluginContext, PluginRegistrationContext, error::GameResult},
@@ -33,7 +33,8 @@ impl Plugin for ModelsPlugin {
         // The engine asks its loaders in order, and this place is ahead of its loader of FBX and prefabs.
         let (scripts, types) =
             (context.serialization_context.clone(), context.dyn_type_constructors.clone());
-        let loader = Loader { resources: resources.clone(), scripts, types, data_folder };
+        let surfaces = Surfaces::new(resources.clone()).into();
+        let loader = Loader { resources: resources.clone(), scripts, types, data_folder, surfaces };
         loaders.safe_lock().try_replace::<GltfLoader, _>(loader);
         Ok(())
     }

@@ -14,7 +14,7 @@ use fyrox::{
     core::log::Log,
     engine::GraphicsContext,
     graphics::{framebuffer::GpuFrameBuffer, server::GraphicsServer},
-    renderer::SceneRenderPassContext,
+    renderer::{RenderPassStatistics, SceneRenderPassContext},
     resource::texture::{TextureResource, TextureResourceExtension},
     scene::camera::{PerspectiveProjection, Projection},
 };
@@ -33,11 +33,15 @@ struct Eye {
 }
 
 pub(crate) struct Eyes {
+    /// What has been drawn that the engine has not yet counted.
+    pub drawn: RenderPassStatistics,
     eyes: [Eye; 2],
     cameras: Option<Cameras>,
     shadows: Shadows,
     mirror: Option<(GpuFrameBuffer, (u32, u32))>,
     size: [u32; 2],
+    /// The share of that size at which the cameras draw.
+    scale: f32,
     /// Metres to the near and the far plane.
     clip: [f32; 2],
 }
@@ -74,7 +78,22 @@ impl Eyes {
             })
         };
         let (eyes, shadows) = ([eye()?, eye()?], Shadows::default());
-        Ok(Self { eyes, cameras: None, shadows, mirror: None, size, clip: [0.0; 2] })
+        Ok(Self {
+            drawn: Default::default(),
+            eyes,
+            cameras: None,
+            shadows,
+            mirror: None,
+            size,
+            scale: 1.0,
+            clip: [0.0; 2],
+        })
+    }
+
+    pub fn set_scale(&mut self, scale: f32) {
+        if std::mem::replace(&mut self.scale, scale) != scale {
+            self.eyes.iter_mut().for_each(|eye| eye.camera = None);
+        }
     }
 
     /// Points the cameras for `views`. With none, the scene's own camera draws.
@@ -107,7 +126,9 @@ impl Eyes {
         let (z_near, z_far) = (projection.z_near().min(NEAREST), projection.z_far());
         self.clip = [z_near, z_far];
         for ((eye, view), camera) in self.eyes.iter_mut().zip(views).zip(cameras.eyes) {
-            let (lens, target) = eye.camera.get_or_insert_with(|| fitted(&view.fov, self.size));
+            let (lens, target) = eye.camera.get_or_insert_with(|| {
+                fitted(&view.fov, self.size.map(|it| (it as f32 * self.scale) as u32))
+            });
             *lens = lens.zoomed_to(&view.fov);
             (eye.view, eye.is_owed) = (view, true);
             let (world, fov) = (room * from_xr(view.pose) * lens.turn, lens.vertical_fov);
@@ -142,10 +163,16 @@ impl Eyes {
         let Some(cameras) = self.cameras.as_ref().filter(|it| it.scene == pass.scene_handle) else {
             return Ok(false);
         };
-        if cameras.prelude.to_base::<Node>() == pass.observer.handle
-            && let Err(cause) = self.shadows.draw(pass)
-        {
-            Log::err_once(line!() as usize, format!("The sun's shadows cannot be drawn: {cause}"));
+        if cameras.prelude.to_base::<Node>() == pass.observer.handle {
+            match self.shadows.draw(pass) {
+                Ok(drawn) => self.drawn += drawn,
+                Err(cause) => {
+                    Log::err_once(
+                        line!() as usize,
+                        format!("The sun's shadows cannot be drawn: {cause}"),
+                    );
+                }
+            }
         }
         let side =
             cameras.eyes.iter().position(|eye| eye.to_base::<Node>() == pass.observer.handle);
@@ -156,6 +183,7 @@ impl Eyes {
         };
         picture.submit(pass, lens)?;
         *is_owed = false;
+        self.drawn.draw_calls += 1;
         if let (Some(0), Some((window, (width, height)))) = (side, &self.mirror) {
             picture.mirror(pass, window, [*width as i32, *height as i32]);
         }

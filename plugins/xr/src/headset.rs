@@ -1,7 +1,8 @@
 //! The session's life cycle, and its frames.
 
 use crate::{
-    Runtime, XrError, controllers::Controllers, eyes::Eyes, gl, room::Room, runtime::STEREO, system,
+    Runtime, XrError, controllers::Controllers, eyes::Eyes, gl, load::Load, room::Room,
+    runtime::STEREO, system,
 };
 use fulcrum_input::{Devices, Input};
 use fyrox::{
@@ -29,6 +30,7 @@ pub(crate) struct Headset {
     pub ending: Option<XrError>,
     pub has_gained_focus: bool,
     input: Input,
+    load: Load,
     room: Room,
     waiter: xr::FrameWaiter,
     stream: xr::FrameStream<xr::OpenGL>,
@@ -60,6 +62,7 @@ impl Headset {
             ending: None,
             has_gained_focus: false,
             input,
+            load: Load::default(),
             room: Room::new(&session)?,
             waiter,
             stream,
@@ -118,7 +121,16 @@ impl Headset {
         }
         let elapsed =
             self.last_time.replace(time).map_or(state.predicted_display_period, |last| time - last);
-        Some(elapsed.as_nanos() as f32 * 1e-9)
+        let [elapsed, period] =
+            [elapsed, state.predicted_display_period].map(|it| it.as_nanos() as f32 * 1e-9);
+        match devices.settings.vr.follows_load {
+            // A runtime slows a game whose headset is off, or whose menu is open.
+            true if self.state == State::FOCUSED => self.load.note(elapsed, period),
+            true => {}
+            false => self.load = Load::default(),
+        }
+        self.eyes.set_scale(self.load.scale());
+        Some(elapsed)
     }
 
     fn wait_and_begin(&mut self) -> xr::Result<xr::FrameState> {

@@ -10,6 +10,7 @@ mod eyes;
 mod gl;
 mod headset;
 mod lens;
+mod load;
 mod picture;
 mod plugin;
 mod profiles;

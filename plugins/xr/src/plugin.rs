@@ -32,8 +32,9 @@ impl SceneRenderPass for Pass {
         &mut self,
         mut pass: SceneRenderPassContext,
     ) -> Result<RenderPassStatistics, FrameworkError> {
-        self.0.iter_mut().for_each(|headset| headset.after_camera(&mut pass));
-        Ok(RenderPassStatistics::default())
+        let Some(headset) = &mut self.0 else { return Ok(RenderPassStatistics::default()) };
+        headset.after_camera(&mut pass);
+        Ok(std::mem::take(&mut headset.eyes.drawn))
     }
 
     fn source_type_id(&self) -> TypeId {

@@ -15,7 +15,7 @@ use fyrox::{
         gpu_texture::PixelKind,
     },
     renderer::{
-        Renderer, SceneRenderPassContext,
+        RenderPassStatistics, Renderer, SceneRenderPassContext,
         bundle::{BundleRenderContext, RenderDataBundleStorage, RenderDataBundleStorageOptions},
         cache::shader::RenderPassContainer,
         observer::ObserverPosition,
@@ -152,9 +152,13 @@ impl Shadows {
     }
 
     /// Draws the maps. Call it before either eye is drawn.
-    pub fn draw(&self, pass: &mut SceneRenderPassContext) -> Result<(), FrameworkError> {
+    pub fn draw(
+        &self,
+        pass: &mut SceneRenderPassContext,
+    ) -> Result<RenderPassStatistics, FrameworkError> {
+        let mut drawn = RenderPassStatistics::default();
         let Some((plan, (maps, side))) = self.plan.as_ref().zip(self.maps.as_ref()) else {
-            return Ok(());
+            return Ok(drawn);
         };
         let (name, side) = (ImmutableString::new("DirectionalShadow"), *side as i32);
         maps.clear(Rect::new(0, 0, 3 * side, side), None, Some(1.0), None);
@@ -182,7 +186,7 @@ impl Shadows {
                 renderer_resources: pass.renderer_resources,
             };
             let (geometry, shaders) = (&mut *pass.geometry_cache, &mut *pass.shader_cache);
-            casters.render_to_frame_buffer(
+            drawn += casters.render_to_frame_buffer(
                 pass.server,
                 geometry,
                 shaders,
@@ -192,7 +196,7 @@ impl Shadows {
             )?;
         }
         maps.depth_attachment().and_then(|maps| gl::bind(pass.server, &maps.texture, UNIT as u32));
-        Ok(())
+        Ok(drawn)
     }
 
     /// Gives the sun back to the engine. Call it when the frame has been drawn.

@@ -111,6 +111,8 @@ impl Room<'_, '_> {
         let job = self.draft.pivot(self.root, "Job", [0.0, 2.2, 1.0]);
         self.draft.script(job, |it: &mut Job| {
             (*it.title, *it.language, *it.hint_penalty) = ("Change the impeller of pump P-101".into(), "en".into(), 2.0);
+            // Its mistakes say which orders are wrong.
+            *it.early_penalty = 0.0;
             *it.brief = "Change the impeller and the gasket of pump P-101, and bring it back into service. The work order is on the wall.".into();
         });
         self.join(&["Help"], "Job")?;
@@ -132,7 +134,8 @@ impl Room<'_, '_> {
                 (self.draft.named(list, "mistake", name, [0.0; 3])?, penalty == 100.0);
             self.draft.edit(node, |it: &mut Mistake| {
                 (*it.message, *it.penalty, *it.grave) =
-                    (message.into(), if is_grave { 0.0 } else { penalty }, is_grave)
+                    (message.into(), if is_grave { 0.0 } else { penalty }, is_grave);
+                *it.lasts = true;
             })?;
             for (source, input) in
                 sources.into_iter().zip(["made", "while", "unless"]).filter(|it| !it.0.is_empty())

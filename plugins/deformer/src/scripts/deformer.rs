@@ -2,10 +2,11 @@
 
 use super::{
     hull::Hull,
+    original::{Original, SharedSkin, Source},
     parts,
-    surfaces::{self, Surfaces},
+    surfaces::Surfaces,
 };
-use crate::{Press, Skin, Strength, Touch, Tuning};
+use crate::{Press, Strength, Touch, Tuning};
 use fulcrum_bodies::{Contact, Contacts, bounds, glide_over, mass, pose, set_pose};
 use fulcrum_protocol::{
     CARRIED, Description, Holdable, Ink, Inputs, Mechanism, Outlet, Probes, Rig, Sketch, State,
@@ -21,6 +22,8 @@ use strum_macros::{AsRefStr, EnumString, VariantNames};
 
 /// A dent is at least this many edges from its middle to its rim.
 const EDGES_IN_RADIUS: f32 = 5.0;
+/// Patches that get a collider in each step from the first dent, so that a large mesh drops no frame.
+const PATCHES_A_STEP: usize = 32;
 /// Joules of a blow that is just heard, and of one that is as loud and as hard as any.
 const QUIETEST: f32 = 0.3;
 const LOUDEST: f32 = 150.0;
@@ -76,7 +79,7 @@ mechanism! {
         hit_sound: Handle<Sound> = Handle::NONE,
     }
     saved {
-        /// The undented vertices of each surface.
+        /// The undented vertices of each surface, from its first dent.
         rest: Vec<VertexBuffer>,
         hull: Hull,
         /// Seconds of a repair that are still to go.
@@ -86,7 +89,7 @@ mechanism! {
     runtime {
         body: Handle<Node>,
         meshes: Vec<Handle<Node>>,
-        skin: Skin,
+        skin: SharedSkin,
         surfaces: Surfaces,
         is_fixed: bool,
         is_stale: bool,
@@ -135,26 +138,26 @@ impl Deformer {
         Tuning { radius: *self.radius, max_depth: *self.max_depth, strength }
     }
 
-    /// The collider follows only while the body is not dynamic, and a script may change that.
-    fn fit_hull(&mut self, graph: &mut Graph) {
+    /// Brings the meshes and the colliders into line with the skin. The colliders follow only while
+    /// the body is not dynamic, and a script may change that.
+    fn show(&mut self, graph: &mut Graph, most_patches: usize) {
+        if !self.skin.is_own {
+            return;
+        }
         let is_fixed = mass(graph, self.body).is_none();
         if std::mem::replace(&mut self.is_fixed, is_fixed) != is_fixed {
             self.hull.take_off(graph);
             if is_fixed {
                 self.hull.prepare(graph, self.body, &self.meshes, &self.skin);
-                self.hull.follow(graph, self.body, &mut self.skin, true);
-                self.is_stale = true;
             }
         }
-    }
-
-    /// Brings the meshes and the colliders into line with the skin.
-    fn show(&mut self, graph: &mut Graph) {
-        if std::mem::take(&mut self.is_stale) {
+        if std::mem::take(&mut self.is_stale) || self.hull.is_growing() {
+            self.surfaces.take_over(graph, &self.meshes, &mut self.rest);
             self.surfaces.show(graph, &mut self.skin, &self.rest);
-            self.hull.follow(graph, self.body, &mut self.skin, false);
+            self.hull.grow(graph, self.body, &self.meshes, &self.skin, most_patches);
+            self.hull.follow(graph, self.body, &mut self.skin);
             self.depth = self.skin.deepest();
-            if self.hull.is_on() != (self.depth > 0.0) {
+            if !self.hull.is_growing() && self.hull.is_on() != (self.depth > 0.0) {
                 self.hull.switch(graph, self.depth > 0.0);
             }
         }
@@ -165,7 +168,7 @@ impl Deformer {
         for (point, along, joules) in self.strikes.drain(..) {
             let to_frame = pose(step.graph, self.body).inverse();
             let touch = [Touch { place: (to_frame * point).coords, inward: to_frame * along }];
-            self.is_stale |= Press::default().step(
+            self.is_stale |= Press::default().step_on(
                 &mut self.skin,
                 &tuning,
                 touch.into_iter(),
@@ -186,7 +189,7 @@ impl Deformer {
                 );
             let touches =
                 contact.points.iter().map(|&(place, inward)| Touch { place: place.coords, inward });
-            if self.presses[index].1.step(
+            if self.presses[index].1.step_on(
                 &mut self.skin,
                 &tuning,
                 touches,
@@ -247,7 +250,9 @@ impl Deformer {
                 set_pose(step.graph, contact.other, lifted);
             }
         }
-        self.skin.relax(share);
+        if self.skin.is_own {
+            self.skin.relax(share);
+        }
         self.repair_left = (after > 0.0).then_some(after);
         self.is_stale = true;
     }
@@ -310,11 +315,19 @@ impl Mechanism for Deformer {
             .iter()
             .map(|mesh| mesh.handle())
             .collect();
-        let (frame, longest) = (pose(graph, self.body), *self.radius / EDGES_IN_RADIUS);
-        (self.surfaces, self.skin) =
-            Surfaces::take_over(graph, &self.meshes, &frame, longest, &mut self.rest);
-        (self.is_fixed, self.is_stale) = (false, true);
-        self.fit_hull(graph);
+        let sources = Source::all(graph, &self.meshes, self.body);
+        let rest = std::mem::take(&mut self.rest);
+        let original = match rest
+            .iter()
+            .map(VertexBuffer::vertex_count)
+            .eq(sources.iter().map(Source::vertex_count))
+        {
+            true => Original::of_saved(&sources, rest),
+            false => Original::shared(&sources, *self.radius / EDGES_IN_RADIUS),
+        };
+        (self.skin, self.surfaces) = (original.skin.clone(), Surfaces::new(original));
+        (self.is_fixed, self.is_stale, self.depth) = (false, true, 0.0);
+        self.show(graph, usize::MAX);
         self.outlet = Outlet::connect(step, &self.targets);
     }
 
@@ -335,17 +348,21 @@ impl Mechanism for Deformer {
     fn probe(&self, graph: &Graph, node: Handle<Node>, probes: &mut Probes) {
         probes.offer("deepest", || self.depth);
         probes.offer("damage", || self.damage());
-        probes.offer("vertices", || surfaces::drawn(graph, node, &self.meshes, Usage::Position));
-        probes.offer("normals", || surfaces::drawn(graph, node, &self.meshes, Usage::Normal));
+        probes
+            .offer("vertices", || self.surfaces.drawn(graph, node, &self.meshes, Usage::Position));
+        probes.offer("normals", || self.surfaces.drawn(graph, node, &self.meshes, Usage::Normal));
     }
 
     fn keep(&mut self, state: &mut State) {
-        let count: u32 = self.rest.iter().map(VertexBuffer::vertex_count).sum();
-        let (mut saved_count, mut dents) = (count, self.skin.dents().collect::<Vec<_>>());
+        let count = self.surfaces.vertex_count();
+        let (mut saved_count, mut dents) = (
+            count,
+            Vec::from_iter(self.skin.is_own.then(|| self.skin.dents()).into_iter().flatten()),
+        );
         state.field("vertex_count", &mut saved_count);
         state.field("dents", &mut dents);
         state.field("repair_left", &mut self.repair_left);
-        if state.is_restoring() && saved_count == count {
+        if state.is_restoring() && saved_count == count && (self.skin.is_own || !dents.is_empty()) {
             let dents: HashMap<_, _> = dents.into_iter().collect();
             let offset =
                 |vertex| dents.get(&vertex).map(|it| it.cap_magnitude(*self.max_depth * 1.001));
@@ -358,11 +375,10 @@ impl Mechanism for Deformer {
     }
 
     fn restored(&mut self, step: &mut Step) {
-        self.show(step.graph);
+        self.show(step.graph, usize::MAX);
     }
 
     fn run(&mut self, step: &mut Step, inputs: &Inputs) {
-        self.fit_hull(step.graph);
         if inputs.risen("repair").next().is_some() {
             self.repair_left = Some(*self.repair_seconds);
         }
@@ -377,7 +393,7 @@ impl Mechanism for Deformer {
             }
         }
         self.repair(step, &contacts);
-        self.show(step.graph);
+        self.show(step.graph, PATCHES_A_STEP);
         if was_repairing && self.repair_left.is_none() {
             self.surfaces.shrink_bounds(step.graph);
         }

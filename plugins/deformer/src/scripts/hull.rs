@@ -36,6 +36,11 @@ pub(super) struct Hull {
     /// Whether the added colliders are the solid ones.
     #[visit(skip)]
     is_on: bool,
+    /// Whether some patches have no collider yet, and how many have been shaped.
+    #[visit(skip)]
+    is_growing: bool,
+    #[visit(skip)]
+    shaped: usize,
     /// Those that have been given a new shape since this was last cleared.
     #[visit(skip)]
     pub rebuilt: Vec<Handle<Node>>,
@@ -46,8 +51,8 @@ impl Hull {
         self.is_on
     }
 
-    /// Makes colliders to replace those of `body` that belong to `meshes`. [`follow`](Self::follow)
-    /// shapes them, and [`switch`](Self::switch) makes them solid.
+    /// Finds the colliders of `body` that belong to `meshes`. [`grow`](Self::grow) makes others to
+    /// replace them, and [`switch`](Self::switch) makes those solid.
     pub fn prepare(
         &mut self,
         graph: &mut Graph,
@@ -74,9 +79,36 @@ impl Hull {
             })
             .cloned()
             .collect();
-        let Some(pattern) = own.first() else { return };
+        for collider in &own {
+            self.replaced.push(collider.handle());
+            self.filters.push(collider.collision_groups().filter.0);
+            self.shapes.push(collider.shape().clone());
+        }
+        self.is_growing = !own.is_empty();
+    }
+
+    pub fn is_growing(&self) -> bool {
+        self.is_growing
+    }
+
+    /// Makes the colliders of up to `most` more patches. [`follow`](Self::follow) shapes them.
+    pub fn grow(
+        &mut self,
+        graph: &mut Graph,
+        body: Handle<Node>,
+        meshes: &[Handle<Node>],
+        skin: &Skin,
+        most: usize,
+    ) {
+        let first = self.replaced.first().filter(|_| self.is_growing);
+        let Some(pattern) =
+            first.and_then(|&it| graph.try_get_of_type::<Collider>(it).ok()).cloned()
+        else {
+            self.is_growing = false;
+            return;
+        };
         let material = MaterialResource::default();
-        for patch in 0..skin.patch_count() {
+        for patch in (self.added.len()..skin.patch_count()).take(most) {
             let surface = bare_surface(
                 skin.patch_points(patch).count(),
                 skin.patch_triangles(patch),
@@ -86,22 +118,23 @@ impl Hull {
                 .with_name("Dented shape")
                 .with_enabled(false)
                 .with_visibility(false);
-            let source =
-                MeshBuilder::new(hidden).with_surfaces(vec![surface]).build(graph).to_base();
-            let collider = self.add(graph, body, pattern, vec![GeometrySource(source)]);
+            let source = MeshBuilder::new(hidden.with_frustum_culling(false))
+                .with_surfaces(vec![surface])
+                .build(graph)
+                .to_base();
+            let collider = self.add(graph, body, &pattern, vec![GeometrySource(source)]);
             graph.link_nodes(source, collider);
+            graph.update_hierarchical_data_for_descendants(collider);
         }
-        let mut others = Vec::new();
-        for collider in &own {
-            if let ColliderShape::Trimesh(shape) = collider.shape() {
-                others.extend(shape.sources.iter().filter(|source| !meshes.contains(&source.0)));
-            }
-            self.replaced.push(collider.handle());
-            self.filters.push(collider.collision_groups().filter.0);
-            self.shapes.push(collider.shape().clone());
-        }
-        if !others.is_empty() {
-            self.add(graph, body, pattern, others);
+        self.is_growing = self.added.len() < skin.patch_count();
+        let sources = |shape: &ColliderShape| match shape {
+            ColliderShape::Trimesh(shape) => shape.sources.clone(),
+            _ => Vec::new(),
+        };
+        let others: Vec<_> =
+            self.shapes.iter().flat_map(sources).filter(|it| !meshes.contains(&it.0)).collect();
+        if !self.is_growing && !others.is_empty() {
+            self.add(graph, body, &pattern, others);
         }
     }
 
@@ -138,16 +171,17 @@ impl Hull {
         }
     }
 
-    /// Rebuilds the colliders of the patches that have moved, or with `all`, of every patch.
-    pub fn follow(&mut self, graph: &mut Graph, body: Handle<Node>, skin: &mut Skin, all: bool) {
+    /// Rebuilds the colliders of the patches that have moved, or are new.
+    pub fn follow(&mut self, graph: &mut Graph, body: Handle<Node>, skin: &mut Skin) {
         // The engine bakes in whatever differs between a source's transform and its collider's
         // transform without scale. This undoes that.
         let scaled = lineage(graph, body)
             .fold(Matrix4::identity(), |below, node| node.local_transform().matrix() * below);
         let undo =
             scaled.try_inverse().unwrap_or_default() * graph.isometric_global_transform(body);
+        let shaped = std::mem::replace(&mut self.shaped, self.added.len());
         for (patch, &collider) in (0..skin.patch_count()).zip(&self.added) {
-            if skin.take_patch_change(patch) | all
+            if skin.take_patch_change(patch) | (patch >= shaped)
                 && let Ok(collider) = graph.try_get_mut_of_type::<Collider>(collider)
             {
                 collider.shape_mut();

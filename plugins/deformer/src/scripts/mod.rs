@@ -2,6 +2,7 @@
 
 mod deformer;
 mod hull;
+mod original;
 mod parts;
 mod placing;
 mod surfaces;

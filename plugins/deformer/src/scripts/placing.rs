@@ -42,13 +42,11 @@ impl Placing {
         normals.map(|normal| (self.to_mesh.transpose() * Vec3A::from(normal)).normalize().into())
     }
 
-    /// Returns the corners of a box round what it wrote. `first` is the skin's index for vertex 0,
-    /// and changes to other surfaces are passed over.
+    /// Returns the corners of a box round what it wrote.
     pub fn write(
         &self,
         vertices: &mut VertexBuffer,
         rest: &VertexBuffer,
-        first: u32,
         changes: &[Change],
     ) -> [Vector3<f32>; 2] {
         let [places, normals] =
@@ -56,7 +54,7 @@ impl Placing {
         let tangents = rest.attribute_view::<[f32; 4]>(Usage::Tangent);
         let (mut vertices, mut low, mut high) = (vertices.modify(), Vec3A::MAX, Vec3A::MIN);
         for change in changes {
-            let index = change.vertex.wrapping_sub(first) as usize;
+            let index = change.vertex as usize;
             let Some(mut new) = vertices.get_mut(index) else { continue };
             let [place, normal] = [&places, &normals].map(|all| Vec3A::from(read(all, index)));
             let tangent = Vec4::from(read(&tangents, index));
@@ -127,8 +125,8 @@ mod tests {
                 * Matrix4::new_nonuniform_scaling(&scale.into());
             let (mut vertices, normals) =
                 (rest.clone(), to_frame.try_inverse().unwrap().transpose());
-            let changes = [6, 7, 8].map(|vertex| Change { vertex, offset, turn });
-            Placing::new(to_frame).write(&mut vertices, &rest, 7, &changes);
+            let changes = [0, 1].map(|vertex| Change { vertex, offset, turn });
+            Placing::new(to_frame).write(&mut vertices, &rest, &changes);
             let new = vertices.cast_data_ref::<StaticVertex>().unwrap()[0];
             let moved = to_frame.transform_vector(&(new.position - old.position));
             assert!((moved - offset).norm() < 1e-5 && new.tangent.w == -1.0, "{scale:?}");

@@ -1,38 +1,37 @@
-//! An instance's own copies of its meshes, kept in step with the skin.
+//! An instance's own copies of its meshes, made at its first dent and kept in step with the skin.
 
-use super::placing::Placing;
-use crate::{Change, Finer, Skin, subdivide};
+use super::{
+    original::{Copies, Original},
+    placing::Placing,
+};
+use crate::{Change, Skin};
 use fulcrum_protocol::{Reading, prelude::*};
 use fyrox::{
     core::math::TriangleDefinition,
     material::MaterialResource,
     scene::mesh::{
         BatchingMode, Mesh,
-        buffer::{
-            TriangleBuffer, VertexAttributeDataType, VertexAttributeUsage as Usage, VertexBuffer,
-            VertexReadTrait,
-        },
+        buffer::{TriangleBuffer, VertexAttributeUsage as Usage, VertexBuffer, VertexReadTrait},
         surface::{Surface, SurfaceBuilder, SurfaceData, SurfaceResource},
         vertex::SimpleVertex,
     },
 };
-
-/// The most vertices that subdivision adds to one deformer's meshes.
-const VERTEX_BUDGET: usize = 20_000;
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 struct Sheet {
     mesh: Handle<Node>,
     data: SurfaceResource,
-    /// The skin's index for its first vertex.
-    first: u32,
     placing: Placing,
+    changes: Vec<Change>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Surfaces {
+    /// Until it has sheets.
+    original: Option<Arc<Original>>,
+    copies: Arc<Copies>,
     sheets: Vec<Sheet>,
-    changes: Vec<Change>,
     /// Two vertices, at the corners of a mesh's bounds.
     corners: Vec<Surface>,
 }
@@ -60,111 +59,110 @@ pub(super) fn place_vertices(surface: &Surface, places: impl Iterator<Item = Vec
     vertices.iter_mut().zip(places).for_each(|(vertex, place)| vertex.position = place);
 }
 
-/// The positions or normals of `meshes` as they are drawn, in the space of `node`.
-pub(super) fn drawn(
-    graph: &Graph,
-    node: Handle<Node>,
-    meshes: &[Handle<Node>],
-    usage: Usage,
-) -> Reading {
-    let (mut list, to_node) =
-        (Vec::new(), graph[node].global_transform().try_inverse().unwrap_or_default());
-    for mesh in meshes.iter().filter_map(|&mesh| graph.try_get_of_type::<Mesh>(mesh).ok()) {
-        let matrix = to_node * mesh.global_transform();
-        let for_normals = matrix.try_inverse().unwrap_or_default().transpose();
-        for surface in mesh.surfaces() {
-            let data = surface.data_ref().data_ref();
-            list.extend(data.vertex_buffer.iter().map(|vertex| -> [f32; 3] {
-                let value = vertex.read_3_f32(usage).unwrap_or_default();
-                match usage {
-                    Usage::Position => matrix.transform_point(&value.into()).into(),
-                    _ => (for_normals * value.push(0.0))
-                        .xyz()
-                        .try_normalize(0.0)
-                        .unwrap_or_default()
-                        .into(),
-                }
-            }));
-        }
-    }
-    Reading::List(list)
-}
-
 impl Surfaces {
-    /// Gives `meshes` surfaces of their own, with no edge over `longest` metres, and makes their skin.
-    /// `rest` gets their undented vertices. If it has them already, the scene was saved in play.
+    pub fn new(original: Arc<Original>) -> Self {
+        Self { copies: original.copies.clone(), original: Some(original), ..Self::default() }
+    }
+
+    pub fn vertex_count(&self) -> u32 {
+        self.copies.count
+    }
+
+    /// The position or the normal of each of the skin's vertices as it is drawn, in the space of `node`.
+    pub fn drawn(
+        &self,
+        graph: &Graph,
+        node: Handle<Node>,
+        meshes: &[Handle<Node>],
+        usage: Usage,
+    ) -> Reading {
+        let to_node = graph[node].global_transform().try_inverse().unwrap_or_default();
+        let read = |mesh: Handle<Node>, vertices: &VertexBuffer| {
+            let Ok(matrix) = graph.try_get_node(mesh).map(|it| to_node * it.global_transform())
+            else {
+                return Vec::new();
+            };
+            let for_normals = matrix.try_inverse().unwrap_or_default().transpose();
+            let placed = |value: Vector3<f32>| match usage {
+                Usage::Position => matrix.transform_point(&value.into()).coords,
+                _ => (for_normals * value.push(0.0)).xyz().try_normalize(0.0).unwrap_or_default(),
+            };
+            vertices
+                .iter()
+                .map(|it| placed(it.read_3_f32(usage).unwrap_or_default()).into())
+                .collect()
+        };
+        let parts: Vec<Vec<[f32; 3]>> = match &self.original {
+            Some(original) => original
+                .parts
+                .iter()
+                .map(|it| read(meshes[it.source.indices[0]], &it.vertices))
+                .collect(),
+            None => self
+                .sheets
+                .iter()
+                .map(|it| read(it.mesh, &it.data.data_ref().vertex_buffer))
+                .collect(),
+        };
+        let copies =
+            (0..self.copies.count).filter_map(|vertex| self.copies.lists.of(vertex).first());
+        Reading::List(
+            copies
+                .filter_map(|&[part, index]| parts[part as usize].get(index as usize).copied())
+                .collect(),
+        )
+    }
+
+    /// Gives `meshes` surfaces of their own, unless they have them. `rest` gets their undented vertices.
     pub fn take_over(
+        &mut self,
         graph: &mut Graph,
         meshes: &[Handle<Node>],
-        frame: &Isometry3<f32>,
-        longest: f32,
         rest: &mut Vec<VertexBuffer>,
-    ) -> (Self, Skin) {
-        let (mut sheets, mut shapes, mut corners) = (Vec::new(), Vec::new(), Vec::new());
-        for &handle in meshes {
-            let Ok(mesh) = graph.try_get_mut_of_type::<Mesh>(handle) else { continue };
-            let placing = Placing::new(frame.inverse().to_homogeneous() * mesh.global_transform());
-            let copies = mesh.surfaces().iter().map(|surface| {
-                let shared = surface.data_ref().data_ref();
-                let triangles: Vec<_> =
-                    shared.geometry_buffer.iter().map(|triangle| triangle.0).collect();
-                shapes.push((placing.places(&shared.vertex_buffer), triangles));
-                // A clone of the whole would share the original's buffer on the GPU.
-                let data =
-                    SurfaceData::new(shared.vertex_buffer.clone(), TriangleBuffer::default());
-                let data = SurfaceResource::new_embedded(data);
-                sheets.push(Sheet { mesh: handle, data: data.clone(), first: 0, placing });
-                corners = vec![bare_surface(2, [].into_iter(), surface.material())];
-                SurfaceBuilder::new(data).with_material(surface.material().clone()).build()
-            });
-            let copies = copies.collect();
-            mesh.set_surfaces(copies);
-            mesh.set_batching_mode(BatchingMode::None);
-        }
-        let counts = shapes.iter().map(|(places, _)| places.len() as u32);
-        let is_saved = rest.iter().map(VertexBuffer::vertex_count).eq(counts);
-        if !is_saved {
-            rest.clear();
-        }
-        let shapes: Vec<_> =
-            shapes.iter().map(|(places, triangles)| (&places[..], &triangles[..])).collect();
-        let finer =
-            subdivide(&shapes, if is_saved { f32::INFINITY } else { longest }, VERTEX_BUDGET);
-        let (mut vertices, mut triangles, mut offsets) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, (sheet, finer)) in sheets.iter_mut().zip(finer).enumerate() {
-            let mut data = sheet.data.data_ref();
-            sheet.first = vertices.len() as u32;
-            triangles.extend(
-                finer.triangles.iter().map(|corners| corners.map(|vertex| vertex + sheet.first)),
-            );
-            refine(&mut data, finer);
-            if !is_saved {
-                rest.push(data.vertex_buffer.clone());
+    ) {
+        let Some(original) = self.original.take() else { return };
+        *rest = original.parts.iter().map(|part| part.vertices.clone()).collect();
+        for parts in original.parts.chunk_by(|a, b| a.source.indices[0] == b.source.indices[0]) {
+            let handle = meshes[parts[0].source.indices[0]];
+            let shared = graph.try_get_of_type::<Mesh>(handle).map_or(&[][..], Mesh::surfaces);
+            let mut own = Vec::new();
+            for part in parts {
+                let data = SurfaceResource::new_embedded(SurfaceData::new(
+                    part.vertices.clone(),
+                    TriangleBuffer::new(part.triangles.clone()),
+                ));
+                self.sheets.push(Sheet {
+                    mesh: handle,
+                    data: data.clone(),
+                    placing: part.placing,
+                    changes: Vec::new(),
+                });
+                let material = shared.get(part.source.indices[1]).map(|it| it.material().clone());
+                own.extend(material.map(|it| SurfaceBuilder::new(data).with_material(it).build()));
             }
-            let places = sheet.placing.places(&rest[index]);
-            let dented = sheet.placing.places(&data.vertex_buffer);
-            offsets.extend(dented.iter().zip(&places).map(|(dented, place)| dented - place));
-            let normals = sheet.placing.normals(&rest[index]);
-            vertices.extend(places.into_iter().zip(normals).map(|(place, normal)| [place, normal]));
+            self.corners = Vec::from_iter(
+                own.first().map(|it| bare_surface(2, [].into_iter(), it.material())),
+            );
+            if let Ok(mesh) = graph.try_get_mut_of_type::<Mesh>(handle) {
+                mesh.set_surfaces(own);
+                mesh.set_batching_mode(BatchingMode::None);
+            }
         }
-        let mut skin = Skin::new(&vertices, &triangles);
-        skin.restore(|vertex| offsets[vertex as usize]);
-        (Self { sheets, changes: Vec::new(), corners }, skin)
     }
 
     /// Writes what has changed in `skin` into the meshes. Nothing else in them is read or written.
     pub fn show(&mut self, graph: &mut Graph, skin: &mut Skin, rest: &[VertexBuffer]) {
-        self.changes.clear();
-        skin.take_changes(|change| self.changes.push(change));
-        for (sheet, rest) in self.sheets.iter().zip(rest) {
-            let own = sheet.first..sheet.first + rest.vertex_count();
-            if self.changes.iter().any(|change| own.contains(&change.vertex)) {
-                let mut data = sheet.data.data_ref();
-                let bounds =
-                    sheet.placing.write(&mut data.vertex_buffer, rest, sheet.first, &self.changes);
-                drop(data);
-                grow_bounds(graph, sheet.mesh, bounds, &mut self.corners);
+        skin.take_changes(|change| {
+            for &[part, vertex] in self.copies.lists.of(change.vertex) {
+                self.sheets[part as usize].changes.push(Change { vertex, ..change });
             }
+        });
+        for (sheet, rest) in self.sheets.iter_mut().zip(rest).filter(|it| !it.0.changes.is_empty())
+        {
+            let bounds =
+                sheet.placing.write(&mut sheet.data.data_ref().vertex_buffer, rest, &sheet.changes);
+            sheet.changes.clear();
+            grow_bounds(graph, sheet.mesh, bounds, &mut self.corners);
         }
     }
 
@@ -177,37 +175,6 @@ impl Surfaces {
             }
         }
     }
-}
-
-/// Adds the vertices that subdivision asks for, with every attribute half way between its parents'.
-fn refine(data: &mut SurfaceData, Finer { halves, triangles }: Finer) {
-    let (layout, size) =
-        (data.vertex_buffer.layout().to_vec(), usize::from(data.vertex_buffer.vertex_size()));
-    let mut vertices = data.vertex_buffer.modify();
-    for ends in halves {
-        let [mut half, other] =
-            ends.map(|vertex| vertices.raw_data()[vertex as usize * size..][..size].to_vec());
-        for attribute in &layout {
-            let start = usize::from(attribute.offset);
-            let bytes = start..start + usize::from(attribute.size * attribute.data_type.size());
-            let (half, other) = (&mut half[bytes.clone()], &other[bytes]);
-            if attribute.data_type == VertexAttributeDataType::F32 {
-                for (half, other) in half.as_chunks_mut().0.iter_mut().zip(other.as_chunks().0) {
-                    *half = f32::from_le_bytes(*half)
-                        .midpoint(f32::from_le_bytes(*other))
-                        .to_le_bytes();
-                }
-            } else if attribute.usage == Usage::Color
-                && attribute.data_type == VertexAttributeDataType::U8
-            {
-                half.iter_mut().zip(other).for_each(|(half, other)| *half = half.midpoint(*other));
-            }
-        }
-        let _ = vertices.push_vertex_raw(&half);
-    }
-    drop(vertices);
-    data.geometry_buffer =
-        TriangleBuffer::new(triangles.into_iter().map(TriangleDefinition).collect());
 }
 
 /// The engine finds a mesh's bounds only by scanning it, so it is shown two corners in its place.

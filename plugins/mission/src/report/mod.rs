@@ -23,6 +23,7 @@ pub(crate) struct StepLine {
     pub done: Option<[f64; 2]>,
     pub is_optional: bool,
     pub is_hinted: bool,
+    pub is_early: bool,
     pub points: f32,
 }
 
@@ -54,6 +55,7 @@ pub struct Report {
     pass_mark: f32,
     hints: u32,
     hint_penalty: f32,
+    early_penalty: f32,
     is_finished: bool,
     seconds: f64,
     steps: Vec<StepLine>,
@@ -69,6 +71,7 @@ fn clock(seconds: f64) -> String {
 impl StepLine {
     fn verdict(&self) -> &'static str {
         match self.done {
+            Some(_) if self.is_early => "Done before its turn",
             Some(_) if self.is_hinted => "Done, with a hint",
             Some(_) => "Done",
             None if self.is_optional => "Not done (optional)",
@@ -125,6 +128,7 @@ impl Report {
             pass_mark: *job.pass_mark,
             hints: job.hints(),
             hint_penalty: *job.hint_penalty,
+            early_penalty: *job.early_penalty,
             is_finished: false,
             seconds: 0.0,
             steps: Vec::new(),
@@ -156,7 +160,8 @@ impl Report {
                 report.steps.push(StepLine {
                     name: node.name().into(),
                     text: devices.describe(&step.text),
-                    done: step.is_done().then_some([step.age(), 0.0]),
+                    done: step.is_done().then_some([step.early_at().unwrap_or(step.age()), 0.0]),
+                    is_early: step.early_at().is_some(),
                     is_optional,
                     is_hinted: step.is_hinted(),
                     points: if is_optional { 0.0 } else { *step.points },
@@ -200,7 +205,9 @@ impl Report {
         let (earned, possible) = (points(|it| it.done.is_some()), points(|_| true));
         let share = if possible > 0.0 { earned / possible } else { self.is_finished.into() };
         let penalties = self.mistakes.iter().map(|it| it.penalty).sum::<f32>()
-            + self.hints as f32 * self.hint_penalty;
+            + self.hints as f32 * self.hint_penalty
+            + self.steps.iter().filter(|it| it.is_early && !it.is_optional).count() as f32
+                * self.early_penalty;
         ((100.0 * share - penalties).max(0.0) * 10.0).round().min(1000.0) / 10.0 + 0.0
     }
 
@@ -237,7 +244,12 @@ impl Report {
             ]
         });
         let steps = self.steps.iter().map(|it| {
-            [it.text.clone(), it.done.map_or("Not done".into(), |[_, taken]| clock(taken))]
+            [
+                it.text.clone(),
+                it.done.map_or("Not done".into(), |[_, taken]| {
+                    if it.is_early { "Too early".into() } else { clock(taken) }
+                }),
+            ]
         });
         let torques = self
             .torques

@@ -10,6 +10,7 @@ use crate::{
     notes::Notes,
     paint::{Alpha, Layer, Paint, Slot},
     picture::{Picture, check_sizes},
+    surfaces::Surfaces,
 };
 use fyrox::{
     core::algebra::{Matrix2x3, Vector3, Vector4},
@@ -26,6 +27,7 @@ type Key = (usize, Option<usize>);
 
 pub(super) struct Materials<'a> {
     document: &'a Document,
+    surfaces: &'a Surfaces,
     textures: HashMap<Key, TextureResource>,
     /// By the material's index, and whether the primitive has vertex colours.
     made: HashMap<(Option<usize>, bool), MaterialResource>,
@@ -119,7 +121,7 @@ fn picture<'a>(
 }
 
 impl<'a> Materials<'a> {
-    pub fn read(buffers: &'a Buffers, notes: &mut Notes) -> Result<Self> {
+    pub fn read(buffers: &'a Buffers, surfaces: &'a Surfaces, notes: &mut Notes) -> Result<Self> {
         let (document, mut keys) = (buffers.document, BTreeSet::new());
         for (_, used) in document.materials.iter().flat_map(Material::layers) {
             keys.extend(item(&document.textures, used.index, "texture")?.key());
@@ -141,7 +143,7 @@ impl<'a> Materials<'a> {
                 None => {}
             }
         }
-        Ok(Self { document, textures, made: HashMap::new() })
+        Ok(Self { document, surfaces, textures, made: HashMap::new() })
     }
 
     pub fn description(&self, index: Option<usize>) -> Result<Material> {
@@ -158,6 +160,13 @@ impl<'a> Materials<'a> {
             return Ok(made.clone());
         }
         let material = self.description(index)?;
+        // A model that has been through another program has lost the UVs that those need.
+        let is_forged = self.document.asset.generator == "fulcrum-forge";
+        if let Some(shared) =
+            is_forged.then(|| self.surfaces.material(&material.extras["fulcrumSurfaces"])).flatten()
+        {
+            return Ok(shared);
+        }
         let (pbr, ([_, second_set], _)) = (&material.pbr_metallic_roughness, material.uv_sets());
         let layers = material.layers().filter_map(|(slot, used)| {
             let texture = self.textures.get(&self.document.textures[used.index].key()?)?.clone();
@@ -187,9 +196,9 @@ impl<'a> Materials<'a> {
             has_vertex_colours,
             layers,
         };
-        let made = match self.document.asset.generator.as_str() {
-            "fulcrum-forge" => paint.for_engine_shader(),
-            _ => paint.material(Released {
+        let made = match is_forged {
+            true => paint.for_engine_shader(),
+            false => paint.material(Released {
                 colour: Vector4::from(paint.colour).into(),
                 metallic: paint.metallic,
                 roughness: paint.roughness,

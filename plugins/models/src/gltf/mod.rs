@@ -13,6 +13,7 @@ mod schema;
 mod source;
 mod vertices;
 
+use crate::surfaces::Surfaces;
 use crate::{
     fault::{Fault, Result, damaged, quote},
     files::Files,
@@ -27,7 +28,12 @@ use meshes::Meshes;
 use schema::Document;
 use serde_json::Value;
 
-pub(crate) fn import(files: &Files, graph: &mut Graph, notes: &mut Notes) -> Result<()> {
+pub(crate) fn import(
+    files: &Files,
+    surfaces: &Surfaces,
+    graph: &mut Graph,
+    notes: &mut Notes,
+) -> Result<()> {
     let file = files.read_model()?;
     let (text, chunk) = match file.get(..8) {
         Some(b"glTF\x01\0\0\0") => return Err(wrong_version("1.0")),
@@ -41,7 +47,7 @@ pub(crate) fn import(files: &Files, graph: &mut Graph, notes: &mut Notes) -> Res
     extensions::check(&document, notes)?;
     limits::check(&document)?;
     let buffers = Buffers::new(&document, files, chunk.as_deref());
-    let materials = Materials::read(&buffers, notes)?;
+    let materials = Materials::read(&buffers, surfaces, notes)?;
     let nodes = nodes::build(&buffers, &mut Meshes::new(&buffers, materials, notes), graph)?;
     let player = animation::add_player(&document, graph);
     // Saved levels have these names, so nothing that Fyrox's own loader lacks may affect them.

@@ -102,6 +102,7 @@ objects! {
         alpha_cutoff: f32 = 0.5,
         double_sided: bool,
         extensions: MaterialExtensions,
+        extras: Value,
     }
     MetallicRoughness {
         base_color_factor: [f32; 4] = [1.0; 4],

@@ -1,0 +1,86 @@
+//! What a Deformer costs while nothing hits it, beside the same prefab with none.
+
+use crate::{alternate, heap, idle::Empty, median, note, report, report_sizes, stage};
+use fulcrum_deformer::Deformer;
+use fulcrum_protocol::prelude::*;
+use fyrox::{engine::executor::Executor, scene::Scene};
+use std::time::Instant;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Bare,
+    EmptyScript,
+    Undented,
+    Dented,
+}
+
+fn level(prefab: &str, count: u32, kind: Kind) -> (Executor, Scene) {
+    let (mut engine, mut scene) = (stage::engine(), Scene::new());
+    fulcrum::add_plugins(&mut engine, &Default::default());
+    *scene.graph.physics.gravity = Vector3::zeros();
+    for index in 0..count {
+        stage::spawn(
+            &engine,
+            &mut scene,
+            prefab,
+            [(index % 30) as f32 * 5.1, 1.0, (index / 30) as f32 * 5.1],
+        );
+    }
+    scene.graph.update_hierarchical_data();
+    let nodes: Vec<_> =
+        scene.graph.linear_iter_mut().filter(|node| node.has_script::<Deformer>()).collect();
+    assert_eq!(nodes.len(), count as usize);
+    for node in nodes {
+        let place = node.global_position();
+        match kind {
+            Kind::Undented => {}
+            Kind::Dented => node.try_get_script_mut::<Deformer>().unwrap().strike(
+                place.into(),
+                Vector3::z(),
+                60.0,
+            ),
+            _ => node.remove_script::<Deformer>(),
+        }
+        if kind == Kind::EmptyScript {
+            node.add_script(Empty);
+        }
+    }
+    (engine, scene)
+}
+
+fn step_time(kind: Kind) -> f64 {
+    let (engine, scene) = level("panel", 200, kind);
+    let times = stage::run(engine, scene, 100, move |step, scene, _| {
+        if step == 100 && kind == Kind::Dented {
+            assert!(
+                scene
+                    .graph
+                    .linear_iter()
+                    .filter_map(|it| it.try_get_script::<Deformer>())
+                    .all(|it| it.depth() > 0.0)
+            );
+        }
+        Instant::now()
+    });
+    median(times[10..].windows(2).map(|pair| (pair[1] - pair[0]).as_secs_f64()).collect())
+}
+
+/// The seconds until a level of vehicles has taken its first steps, and the bytes that it then holds.
+fn loading(kind: Kind) -> [f64; 2] {
+    let (began, before) = (Instant::now(), heap::bytes_held() as f64);
+    let (engine, scene) = level("vehicle", 1000, kind);
+    stage::run(engine, scene, 3, move |_, _, _| {
+        [began.elapsed().as_secs_f64(), heap::bytes_held() as f64 - before]
+    })[3]
+}
+
+pub fn run() {
+    let against_bare = |kind| alternate(|| step_time(kind), || step_time(Kind::Bare));
+    report("A step with 200 undented panels / with no script", against_bare(Kind::Undented), 1.1);
+    report("  dented and at rest / with no script", against_bare(Kind::Dented), 1.1);
+    note("  with empty scripts / with no script", against_bare(Kind::EmptyScript));
+    let [time, bytes] = [0, 1]
+        .map(|what| alternate(|| loading(Kind::Undented)[what], || loading(Kind::Bare)[what]));
+    report("Loading 1,000 vehicles / with no Deformer", time, 1.5);
+    report_sizes("  their memory / with no Deformer", bytes, 1.5);
+}

@@ -1,0 +1,128 @@
+//! The draw calls and the CPU time of a level's stereo frames, from many places and headings.
+//! `tests/rigs/frames.py` runs it, with a driver that draws nothing.
+
+use crate::median;
+use fulcrum_input::Input;
+use fulcrum_protocol::{Clock, prelude::*};
+use fulcrum_xr::{Runtime, XrPlugin};
+use fyrox::{
+    engine::{GraphicsContext, executor::Executor},
+    event::Event,
+    event_loop::EventLoop,
+    renderer::QualitySettings,
+};
+use std::{cell::RefCell, rc::Rc, time::Instant};
+
+/// Frames in which things settle and are merged, and then at each view.
+const WARM_UP: usize = 400;
+const EACH: usize = 12;
+const HEADINGS: usize = 8;
+
+/// Where a player stands in the course of each level.
+fn places(level: &str) -> &'static [[f32; 3]] {
+    match level {
+        "yard" => &[
+            [0.0, 0.0, 0.0],
+            [-3.4, 0.0, 8.5],
+            [0.0, 0.0, 20.0],
+            [0.0, 0.0, 44.0],
+            [36.0, 0.0, 220.0],
+            [-60.0, 32.0, 329.0],
+        ],
+        "workshop" => &[[0.0, 0.0, 0.0], [0.0, 0.0, 7.0], [-6.2, 0.0, 14.2], [0.0, 0.0, 19.2]],
+        _ => &[[0.4, 0.0, -2.5], [0.3, 0.0, 0.5], [3.0, 0.0, 2.0], [-3.0, 0.0, 2.4]],
+    }
+}
+
+#[derive(Default)]
+struct Tour {
+    places: &'static [[f32; 3]],
+    began: Option<Instant>,
+    /// Each frame's seconds, draw calls and triangles.
+    frames: Vec<[f64; 3]>,
+}
+
+/// It is the first plugin, so that its times take in what the others do before a frame is drawn.
+#[derive(Visit, Reflect)]
+#[reflect(non_cloneable, hide_all)]
+struct Guide(#[visit(skip)] Rc<RefCell<Tour>>);
+
+impl std::fmt::Debug for Guide {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("Guide")
+    }
+}
+
+impl Plugin for Guide {
+    fn on_graphics_context_initialized(&mut self, context: PluginContext) -> GameResult {
+        // As the game's highest quality has it.
+        let mut quality = QualitySettings {
+            use_ssao: false,
+            light_scatter_enabled: false,
+            use_parallax_mapping: false,
+            ..QualitySettings::high()
+        };
+        quality.hdr_settings.bloom_settings.use_bloom = false;
+        Ok(context.graphics_context.as_initialized_mut().renderer.set_quality_settings(&quality)?)
+    }
+
+    fn before_rendering(&mut self, _: PluginContext) -> GameResult {
+        self.0.borrow_mut().began = Some(Instant::now());
+        Ok(())
+    }
+
+    fn on_os_event(&mut self, _: &Event<()>, context: PluginContext) -> GameResult {
+        let tour = &mut *self.0.borrow_mut();
+        let (Some(began), GraphicsContext::Initialized(graphics)) =
+            (tour.began.take(), context.graphics_context)
+        else {
+            return Ok(());
+        };
+        let drawn = graphics.renderer.get_statistics().geometry;
+        tour.frames.push([
+            began.elapsed().as_secs_f64(),
+            drawn.draw_calls as f64,
+            drawn.triangles_rendered as f64,
+        ]);
+        let Some(since) = tour.frames.len().checked_sub(WARM_UP).filter(|it| it % EACH == 0) else {
+            return Ok(());
+        };
+        let Some(&place) = tour.places.get(since / EACH / HEADINGS) else {
+            context.loop_controller.exit();
+            return Ok(());
+        };
+        let heading = std::f32::consts::TAU * (since / EACH) as f32 / HEADINGS as f32;
+        for scene in context.scenes.iter_mut() {
+            let player = scene.graph.find_handle_by_name_from_root("Player");
+            fulcrum_bodies::set_pose(
+                &mut scene.graph,
+                player,
+                Isometry3::new(place.into(), Vector3::y() * heading),
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Prints a line of JSON: for each view, its median seconds, and its most draw calls and triangles.
+pub fn run(level: &str) {
+    fyrox::core::log::Log::set_log_info(false);
+    let (mut executor, input) = (Executor::new(Some(EventLoop::new().unwrap())), Input::default());
+    let tour = Rc::new(RefCell::new(Tour { places: places(level), ..Tour::default() }));
+    fulcrum::assets().install(&mut executor);
+    let clock = Clock::install(&mut executor);
+    executor.add_plugin(Guide(tour.clone()));
+    fulcrum::add_plugins(&mut executor, &input);
+    let scene =
+        fulcrum_assets::load_level(&executor, format!("data/levels/{level}.rgs").as_ref()).unwrap();
+    executor.scenes.add(scene);
+    executor.add_plugin(XrPlugin::new(Runtime::connect().unwrap(), input, clock));
+    executor.run();
+    let view = |frames: &[[f64; 3]]| {
+        // The first of them may still show the view before.
+        let column = |what: usize| frames[3..].iter().map(move |frame| frame[what]);
+        [median(column(0).collect()), column(1).fold(0.0, f64::max), column(2).fold(0.0, f64::max)]
+    };
+    let views: Vec<_> = tour.borrow().frames[WARM_UP..].chunks_exact(EACH).map(view).collect();
+    println!("{}", serde_json::json!({ "views": views }));
+}

@@ -1,0 +1,36 @@
+"""Measures each shipped level's stereo frames, merged and not. Its argument is the benchmarks' binary."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from scripted import Scripted
+
+
+def measure(level, **variables):
+    """For each view: seconds, draw calls and triangles. Mesa's driver that does nothing leaves only our own time."""
+    with tempfile.TemporaryDirectory() as folder:
+        runtime = Scripted(None, None, Path(folder))
+        environment = {**os.environ, **runtime.variables, "GALLIUM_NOOP": "1", **variables}
+        command = [sys.argv[1], "frames", level]
+        lines = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
+    return json.loads(lines.splitlines()[-1])["views"]
+
+
+def row(name, ours, baseline, unit, figure, most):
+    verdict = f"at most {most} {'met' if figure <= most else 'MISSED'}" if most else ""
+    print(f"{name:<58} {ours:>10.1f} {unit} {baseline:>10.1f} {unit} {ours / baseline:>7.3f}  {verdict}")
+
+
+if __name__ == "__main__":
+    for level in sys.argv[2:] or ("workshop", "yard", "pump_room"):
+        merged, plain = measure(level), measure(level, FULCRUM_NO_MERGING="1")
+        calls, triangles = ([max(view[what] for view in views) for views in (merged, plain)] for what in (1, 2))
+        busiest = max(range(len(plain)), key=lambda view: plain[view][1])
+        times = [views[busiest][0] * 1e6 for views in (merged, plain)]
+        row(f"{level}: most draw calls in a stereo frame / unmerged", *calls, "  ", calls[0], 300)
+        row("  most triangles, in thousands / unmerged", *(it / 1000 for it in triangles), "  ", 0, None)
+        row("  CPU time of its busiest frame / unmerged", *times, "µs", times[0] / times[1], level == "yard" and 0.4)
