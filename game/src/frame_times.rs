@@ -55,20 +55,18 @@ impl FrameTimes {
     }
 
     /// Call it before each frame is drawn. It gives the overlay's text.
-    pub fn before_drawing(&mut self, context: &PluginContext, graph: &Graph) -> &str {
+    pub fn before_drawing(&mut self, graphics: &mut GraphicsContext, graph: &Graph) -> &str {
+        let GraphicsContext::Initialized(graphics) = graphics else { return &self.text };
+        let drawn = fulcrum_rendering::take_drawn(&mut graphics.renderer);
         let (now, tally) = (Instant::now(), &mut self.tally);
         let frame = self.drawn_at.replace(now).map(|last| now - last).unwrap_or_default();
         (tally.frames, tally.whole, tally.worst) =
             (tally.frames + 1, tally.whole + frame, tally.worst.max(frame));
         self.is_drawing = true;
-        if let (true, GraphicsContext::Initialized(graphics)) =
-            (tally.whole >= REFRESH, &*context.graphics_context)
-        {
+        if tally.whole >= REFRESH {
             let Tally { frames, whole, worst, steps, drawing } = std::mem::take(tally);
-            let ([whole, steps, drawing], drawn) = (
-                [whole, steps, drawing].map(|it| milliseconds(it / frames)),
-                graphics.renderer.get_statistics().geometry,
-            );
+            let [whole, steps, drawing] =
+                [whole, steps, drawing].map(|it| milliseconds(it / frames));
             let (width, height) = eye_size(graph).unwrap_or(graphics.renderer.get_frame_size());
             self.text = format!(
                 "{whole:.1} ms, at worst {:.1}\nSteps {steps:.1} ms, drawing {drawing:.1} ms\n{} calls, {} thousand triangles\n{width} × {height} pixels",

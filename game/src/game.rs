@@ -387,10 +387,9 @@ impl Game {
             .or(told(Heading::Objective, &self.standing.objective));
         self.frame_times =
             devices.settings.game.frame_times.then(|| self.frame_times.take().unwrap_or_default());
-        let times = self
-            .frame_times
-            .as_mut()
-            .map(|it| it.before_drawing(context, &context.scenes[self.stage.scene].graph));
+        let times = self.frame_times.as_mut().map(|it| {
+            it.before_drawing(context.graphics_context, &context.scenes[self.stage.scene].graph)
+        });
         let objective = times.map(|times| (Heading::Frames, times.to_owned())).or(objective);
         let head = devices.head();
         self.surface.follow_room(self.stage.scene, devices.centring());

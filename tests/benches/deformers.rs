@@ -3,7 +3,7 @@
 use crate::{alternate, heap, idle::Empty, median, note, report, report_sizes, stage};
 use fulcrum_deformer::Deformer;
 use fulcrum_protocol::prelude::*;
-use fyrox::{engine::executor::Executor, scene::Scene};
+use fyrox::{core::algebra::Matrix4, engine::executor::Executor, scene::Scene};
 use std::time::Instant;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,11 +27,12 @@ fn level(prefab: &str, count: u32, kind: Kind) -> (Executor, Scene) {
         );
     }
     scene.graph.update_hierarchical_data();
-    let nodes: Vec<_> =
-        scene.graph.linear_iter_mut().filter(|node| node.has_script::<Deformer>()).collect();
+    let nodes = scene.graph.linear_iter().filter(|node| node.has_script::<Deformer>());
+    let nodes: Vec<_> = nodes.map(|node| node.handle()).collect();
     assert_eq!(nodes.len(), count as usize);
     for node in nodes {
-        let place = node.global_position();
+        let [low, high] = fulcrum_bodies::bounds(&scene.graph, node, &Matrix4::identity()).unwrap();
+        let (node, place) = (&mut scene.graph[node], low.lerp(&high, 0.5));
         match kind {
             Kind::Undented => {}
             Kind::Dented => node.try_get_script_mut::<Deformer>().unwrap().strike(
@@ -39,7 +40,10 @@ fn level(prefab: &str, count: u32, kind: Kind) -> (Executor, Scene) {
                 Vector3::z(),
                 60.0,
             ),
-            _ => node.remove_script::<Deformer>(),
+            _ => {
+                let index = node.scripts().position(|it| it.cast::<Deformer>().is_some());
+                node.remove_script(index.unwrap());
+            }
         }
         if kind == Kind::EmptyScript {
             node.add_script(Empty);

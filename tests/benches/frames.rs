@@ -78,7 +78,7 @@ impl Plugin for Guide {
         else {
             return Ok(());
         };
-        let drawn = graphics.renderer.get_statistics().geometry;
+        let drawn = fulcrum_rendering::take_drawn(&mut graphics.renderer);
         tour.frames.push([
             began.elapsed().as_secs_f64(),
             drawn.draw_calls as f64,

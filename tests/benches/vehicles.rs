@@ -34,7 +34,7 @@ impl ScriptTrait for Rays {
                 &|it| it.parent() != ctx.handle,
             );
             graph[wheel].local_transform_mut().set_rotation(UnitQuaternion::new(
-                Vector3::x() * ctx.elapsed_time * hit.unwrap().distance,
+                Vector3::x() * ctx.elapsed_time * hit.map_or(0.0, |it| it.distance),
             ));
         }
         graph[ctx.handle].as_rigid_body_mut().set_lin_vel(Vector3::z() * 2.0);
@@ -76,7 +76,7 @@ fn scripts_time(points: u32, nodes: u32, is_bare: bool) -> f64 {
                 .filter(|(_, node)| node.name().to_lowercase().contains("wheel"));
             let wheels: Vec<_> = wheels.map(|it| it.0).take(4).collect();
             assert_eq!(wheels.len(), 4);
-            scene.graph[vehicle].remove_script::<PathFollower>();
+            scene.graph[vehicle].remove_all_scripts();
             scene.graph[vehicle].add_script(Rays(wheels));
         }
     }

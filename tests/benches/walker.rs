@@ -176,7 +176,7 @@ fn assert_walked(ground: Ground, [x, y, _]: [f32; 3]) {
 fn move_shape_time(ground: Ground) -> f64 {
     let (bodies, mut colliders, mut broad_phase) =
         (rapier::RigidBodySet::new(), rapier::ColliderSet::new(), rapier::DefaultBroadPhase::new());
-    let cuboid = |(middle, [x, y, z]): ([f32; 3], _)| {
+    let cuboid = |(middle, [x, y, z]): ([f32; 3], [f32; 3])| {
         rapier::ColliderBuilder::cuboid(x, y, z).translation(middle.into())
     };
     let mut shapes: Vec<_> = boxes(ground).into_iter().map(cuboid).collect();

@@ -213,7 +213,11 @@ fn one_dent_runs_across_surfaces_of_different_materials_and_leaves_no_gap_betwee
             places.filter(|place| place.xy().norm() < 1e-4).map(|place| place.z).fold(1.0, f32::min)
         })
     });
-    assert!(seams[3] == [0.0; 2] && seams[6][0] == seams[6][1] && seams[6][0] > 0.04, "{seams:?}");
+    // The cubes have no vertex there until they are dented.
+    assert!(
+        seams[3] == [1.0; 2] && seams[6][0] == seams[6][1] && (0.04..0.2).contains(&seams[6][0]),
+        "{seams:?}"
+    );
 }
 
 #[test]

@@ -106,7 +106,7 @@ fn far_away_a_designers_own_mesh_has_fewer_triangles_and_a_speck_is_not_drawn() 
     let (mut engine, mut scene) = (stage::engine(), Scene::new());
     fulcrum::add_plugins(&mut engine, &Default::default());
     let player = stage::spawn(&engine, &mut scene, "player", [0.0, 0.0, -5.0]);
-    stage::spawn(&engine, &mut scene, "tank", [0.0; 3]);
+    add_ball(&mut scene.graph, "Statue", 64, 2.0);
     add_ball(&mut scene.graph, "Speck", 6, 0.01);
     let seen = stage::run(engine, scene, 12, {
         let mut scenery = None;
@@ -122,7 +122,7 @@ fn far_away_a_designers_own_mesh_has_fewer_triangles_and_a_speck_is_not_drawn() 
     });
     let [near, far, back] = [2, 8, 12].map(|step| seen[step]);
     assert_eq!((far.0, back.0, back.1), (near.0 - 1, near.0, near.1));
-    assert!(far.1 < near.1 - 500, "{near:?} {far:?}");
+    assert!(far.1 < near.1 / 2, "{near:?} {far:?}");
 }
 
 #[test]

@@ -71,8 +71,7 @@ fn the_check_names_a_letter_that_no_font_has_and_an_authors_font_is_used() {
     std::fs::write(fonts.join("broken.ttf"), "not a font").unwrap();
     let said = check(&level);
     assert!(
-        said.contains("no problems")
-            && said.contains("broken.ttf is left out: it is not a TrueType"),
+        said.lines().count() == 1 && said.contains("broken.ttf is left out: it is not a TrueType"),
         "{said}"
     );
 }

@@ -12,7 +12,10 @@ const SEATED: &str = "screw.start = 4";
 
 /// A bolt, and a wrench that the right hand has offered to it by 1 s.
 fn offered(bolt: &str, tool: &str, set: &str) -> (Playtest, Place) {
-    let (test, bolt) = with("bolt", bolt);
+    offered_to(with("bolt", bolt), tool, set)
+}
+
+fn offered_to((test, bolt): (Playtest, Place), tool: &str, set: &str) -> (Playtest, Place) {
     let test = test
         .spawn("tool", format!("prefab = '{tool}', position = {}, set = {{ {set} }}", xyz(JAW)))
         .hand(0.0, "right", JAW + HANDLE)
@@ -97,8 +100,14 @@ fn a_bolt_goes_under_within_and_over_its_range_and_then_strips_until_it_is_reset
     let range = "screw.min_torque = 300, screw.max_torque = 400, screw.strips_at = 1.5";
     let names = ["under", "within", "over", "stripped"];
     let wires = names.map(|name| format!("screw.{name}_targets = '{name}'")).join(", ");
-    let (test, place) = offered(&format!("screw.start = 4, {range}, {wires}"), "wrench", "");
-    let test = names.into_iter().fold(test, |test, name| test.meter(name));
+    let bolt = format!(
+        "prefab = 'bolt', position = {}, set = {{ {SEATED}, {range}, {wires} }}",
+        xyz(HOLE)
+    );
+    let test =
+        names.into_iter().fold(Playtest::new().spawn("it", bolt), |test, name| test.meter(name));
+    let head = test.place("it");
+    let (test, place) = offered_to((test, head), "wrench", "");
     let test = test.spawn("reset", "scripts = ['reset'], set = { reset.part = 'it' }");
     let test = test.circle("right", &place, [1.0, 4.0], [0.0, 200.0]).reload(4.2).change(
         4.5,

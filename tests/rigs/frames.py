@@ -9,12 +9,15 @@ from pathlib import Path
 
 from scripted import Scripted
 
+# With its own thread, that driver overruns a buffer.
+NO_DRIVER = {"GALLIUM_NOOP": "1", "GALLIUM_THREAD": "0"}
+
 
 def measure(level, **variables):
     """For each view: seconds, draw calls and triangles. Mesa's driver that does nothing leaves only our own time."""
     with tempfile.TemporaryDirectory() as folder:
         runtime = Scripted(None, None, Path(folder))
-        environment = {**os.environ, **runtime.variables, "GALLIUM_NOOP": "1", **variables}
+        environment = {**os.environ, **runtime.variables, **NO_DRIVER, **variables}
         command = [sys.argv[1], "frames", level]
         lines = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
     return json.loads(lines.splitlines()[-1])["views"]

@@ -1,8 +1,8 @@
 """Everyday editing of wired things, in the real editor."""
 
-import pytest
 import math
 
+import pytest
 from editing import TEMPLATE, Editor, check, playtest
 
 

@@ -32,8 +32,7 @@ def test_a_merged_level_looks_as_it_does_unmerged(display, launch):
 def test_the_overlay_counts_a_stereo_frame_and_the_eyes_shrink_when_frames_are_late(scripted, tmp_path):
     (tmp_path / "fulcrum").mkdir()
     (tmp_path / "fulcrum/settings.toml").write_text("game.frame_times = true\nvr.follows_load = true")
-    # No machine draws this fast.
-    scripted.cue(size=[400, 400], rate=5000)
+    scripted.cue(size=[400, 400], rate=72, missed=2)
     game = scripted.play("workshop")
 
     def widths():

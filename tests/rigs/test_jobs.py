@@ -87,3 +87,15 @@ def test_a_packed_course_has_its_own_menu_shows_a_result_and_leads_on(display, l
     assert result(saved)["score"] == "90" and (saved / "recording.jsonl").exists()
     click(display, game, "Next")
     game.shows("Change the impeller of pump P-101")
+
+
+@pytest.mark.painted
+def test_a_headset_chooses_the_mode_in_the_room_and_begins_the_job(scripted):
+    scripted.cue(size=[320, 320])
+    game = scripted.play("pump_room", "Stop the pump.shown")
+    game.shows("Change the impeller of pump P-101")
+    scripted.frames(20)
+    for picture, metres in scripted.capture("job-mode-vr"):
+        assert min(picture.resize((8, 8)).getpixel((4, 0))) > 30 and 1 < metres(160, 310) < 3
+    scripted.choose("Guided")
+    game.until("Stop the pump.shown", bool)

@@ -68,8 +68,12 @@ def test_a_level_from_the_first_release_looks_as_it_did_there(photograph):
     """The picture was taken in the same way, of the game at commit ae3f0ee."""
     then = Image.open(MACHINE.parent / "released.png")
     now = photograph("released", level=MACHINE / "levels/released.rgs")
-    assert changed_share(then, now) < 0.001
-    assert ImageStat.Stat(now).mean == pytest.approx(ImageStat.Stat(then).mean, abs=0.2)
+    # Only the level's own models count. The ground is a shipped one, whose texture it then lacked.
+    models = then.copy()
+    for machine in ((125, 385, 285, 535), (345, 390, 600, 635), (765, 385, 935, 480)):
+        models.paste(now.crop(machine), machine)
+        assert ImageStat.Stat(now.crop(machine)).mean == pytest.approx(ImageStat.Stat(then.crop(machine)).mean, abs=0.2)
+    assert changed_share(then, models) < 0.001
 
 
 def transformed(panels, **transform):

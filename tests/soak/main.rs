@@ -98,15 +98,16 @@ fn main() {
     // Deleted nodes are warned of, as they should be.
     Log::enable_writing_to_stdout(false);
     let first_seed = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1);
-    for (seed, level) in (first_seed..).zip(["data/levels/workshop.rgs", "data/levels/yard.rgs"]) {
-        play(level, seed, if is_long { 3600 } else { 180 });
+    for (seed, name) in (first_seed..).zip(["workshop", "yard", "pump_room"]) {
+        let level = format!("data/levels/{name}.rgs");
+        play(&level, seed, if is_long { 3600 } else { 180 });
         let mut engine = engine(&Input::default());
         // The engine keeps an unused asset for a minute of its own ticks, so each of those is a second.
         engine.set_desired_update_rate(1.0);
         engine.set_throttle_frame_interval(usize::MAX);
         engine.resource_manager.update_or_load_registry();
         engine.add_plugin(Reloader {
-            level: level.into(),
+            level,
             reloads: if is_long { 100 } else { 10 },
             steps: 0,
             held: Vec::with_capacity(128),

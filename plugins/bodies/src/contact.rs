@@ -48,7 +48,12 @@ pub struct Contacts {
 impl Contacts {
     fn launch<'a>(&mut self, graph: &'a Graph) -> Option<&'a Launch> {
         if graph.try_get_script_of::<AfterScripts>(self.keeper).is_err() {
-            self.keeper = graph.find_handle_by_name_from_root(AfterScripts::NODE);
+            // It was added last, and a search from the front would visit the whole level.
+            let mut tops = graph[graph.get_root()].children().iter().rev();
+            self.keeper = tops
+                .find(|&&it| graph[it].has_script::<AfterScripts>())
+                .copied()
+                .unwrap_or_default();
         }
         graph.try_get_script_of::<AfterScripts>(self.keeper).ok().map(|script| &script.launch)
     }

@@ -91,7 +91,7 @@ struct PassesLeft(u8);
 const PASSES: u8 = 32;
 
 impl AfterScripts {
-    pub const NODE: &str = "Fulcrum bodies";
+    const NODE: &str = "Fulcrum bodies";
 
     fn install(graph: &mut Graph) -> Handle<Node> {
         // The script is not registered, so a scene saved in play comes back with the bare node.

@@ -10,7 +10,7 @@ mod weight;
 
 #[doc(hidden)]
 pub use scenery::Scenery;
-pub use weight::Weight;
+pub use weight::{Weight, take_drawn};
 
 use fulcrum_protocol::prelude::*;
 use fyrox::{

@@ -1,10 +1,11 @@
-//! How heavy a level is to draw, worked out with no window.
+//! How heavy a level is to draw.
 
 use crate::{piece, scenery::counts};
 use fulcrum_bodies::lineage;
 use fulcrum_protocol::prelude::*;
 use fyrox::{
     fxhash::{FxHashMap, FxHashSet},
+    renderer::{RenderPassStatistics, Renderer},
     scene::{
         light::{point::PointLight, spot::SpotLight},
         mesh::Mesh,
@@ -73,4 +74,13 @@ impl Weight {
         let [calls, triangles] = [0, 1].map(|what| parts.iter().map(|it| it.1[what]).sum());
         Self { calls, triangles, parts }
     }
+}
+
+/// What the last frame drew, if this is called in every frame. The engine's own count leaves out a camera that draws off the window.
+pub fn take_drawn(renderer: &mut Renderer) -> RenderPassStatistics {
+    let mut drawn = renderer.get_statistics().geometry;
+    let cameras =
+        renderer.scene_data_map.values_mut().flat_map(|scene| scene.camera_data.values_mut());
+    cameras.for_each(|camera| drawn += std::mem::take(&mut camera.statistics).geometry);
+    drawn
 }

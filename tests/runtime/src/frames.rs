@@ -136,7 +136,7 @@ calls! {
         demand(!frames.is_awaited, OUT_OF_ORDER, "a wait that would never return")?;
         std::thread::sleep(frames.last_wait.map_or(period, |last| period.saturating_sub(last.elapsed())));
         (frames.last_wait, frames.is_awaited) = (Some(Instant::now()), true);
-        frames.time += period.as_nanos() as i64;
+        frames.time += (period * (1 + runtime.script.world.missed)).as_nanos() as i64;
         state.predicted_display_time = sys::Time::from_nanos(frames.time);
         state.predicted_display_period = sys::Duration::from_nanos(period.as_nanos() as i64);
         state.should_render = matches!(runtime.session.state, Some(State::VISIBLE | State::FOCUSED)).into();

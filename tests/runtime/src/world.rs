@@ -39,6 +39,8 @@ pub struct World {
     pub size: [u32; 2],
     /// Frames a second.
     pub rate: f64,
+    /// Periods that pass with no frame, after each.
+    pub missed: u32,
     /// Whether the session goes to READY, and once begun to FOCUSED, with no cue.
     pub is_eager: bool,
     /// The head.

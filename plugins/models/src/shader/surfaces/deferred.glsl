@@ -30,8 +30,10 @@ vec4 sampled(int kind, vec2 at, float level) {
 // Three samples along the pixel's longer side keep the ground sharp, and stop it from shimmering.
 vec4 filtered(int kind, vec2 across, vec2 down) {
     vec2 longer = dot(across, across) > dot(down, down) ? across : down;
-    float level = log2(SIDE * max(min(length(across), length(down)), length(longer) / 3.0) + 1e-6);
-    vec4 near = (sampled(kind, inTile - longer / 3.0, level) + sampled(kind, inTile, level) + sampled(kind, inTile + longer / 3.0, level)) / 3.0;
+    float covered = max(min(length(across), length(down)), length(longer) / 3.0) + 1e-9, level = log2(SIDE * covered);
+    // None where the pixel is square, since either side may then be the longer.
+    vec2 apart = 0.5 * longer * max(1.0 - covered / (length(longer) + 1e-9), 0.0);
+    vec4 near = (sampled(kind, inTile - apart, level) + sampled(kind, inTile, level) + sampled(kind, inTile + apart, level)) / 3.0;
     near.r += BROAD_SHARES[kind] * sampled(kind, inTile.yx * BROAD, log2(SIDE * BROAD * length(longer) + 1e-6)).r;
     return near;
 }

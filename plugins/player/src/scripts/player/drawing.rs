@@ -28,6 +28,10 @@ impl Player {
     pub fn follow_while_paused(graph: &mut Graph, poses: &Frame) {
         let tracking = &poses.tracking;
         Self::put_away_parts(graph);
+        // A level may be paused before its first step.
+        for it in graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Self>()) {
+            (it.play_space.node, it.play_space.camera) = (*it.space, *it.head);
+        }
         let player =
             graph.pair_iter().find_map(|(node, it)| Some((node, it.try_get_script::<Self>()?)));
         let Some(((body, player), head)) = player.zip(tracking.head) else { return };
