@@ -49,7 +49,6 @@ soak: packages
 bench: test-packages
 	cargo build --release --workspace --lib
 	cargo bench --workspace --bench speed
-	@$(PYTHON) tests/rigs/monado.py $(SPEED) stereo
 	@xvfb-run -a $(PYTHON) tests/rigs/frames.py $(SPEED)
 
 forge: packages

@@ -1,4 +1,5 @@
-//! A stereo frame of the workshop, beside one camera's frame at the size of an eye.
+//! A stereo frame of the workshop, beside one camera's frame at the size of an eye. With the argument
+//! `uploads`, it measures those instead, which needs a driver that does its work.
 
 use crate::{median, report};
 use fulcrum_input::Input;
@@ -14,8 +15,8 @@ use fyrox::{
 };
 use std::{cell::RefCell, rc::Rc, time::Instant};
 
-const WARM_UP: usize = 6;
-const FRAMES: usize = 40;
+const WARM_UP: usize = 300;
+const FRAMES: usize = 400;
 
 /// Times each frame from its start to its last pixel. In every other one it hides the eyes, so that
 /// the engine draws one camera and nothing is submitted.
@@ -56,6 +57,10 @@ impl Plugin for Timer {
             return Ok(());
         };
         graphics.renderer.graphics_server().finish();
+        if std::env::args().any(|argument| argument == "uploads") {
+            crate::dents::run_with(graphics.renderer.graphics_server());
+            context.loop_controller.exit();
+        }
         times.push(began.elapsed().as_secs_f64());
         if times.len() == WARM_UP + FRAMES {
             let every_other = |first: usize| {
@@ -66,7 +71,6 @@ impl Plugin for Timer {
                 [every_other(0), every_other(1)],
                 1.6,
             );
-            crate::dents::run_with(graphics.renderer.graphics_server());
             context.loop_controller.exit();
         }
         Ok(())

@@ -1,4 +1,4 @@
-"""Measures each shipped level's stereo frames, merged and not. Its argument is the benchmarks' binary."""
+"""Runs the benchmarks that draw, such as each shipped level's stereo frames. Its argument is the benchmarks' binary."""
 
 import json
 import os
@@ -13,14 +13,18 @@ from scripted import Scripted
 NO_DRIVER = {"GALLIUM_NOOP": "1", "GALLIUM_THREAD": "0"}
 
 
+def run(*arguments, **variables):
+    """The lines that the benchmarks print in a scripted headset, without those of its runtime."""
+    with tempfile.TemporaryDirectory() as folder:
+        environment = {**os.environ, **Scripted(None, None, Path(folder)).variables, **variables}
+        command = [sys.argv[1], *arguments]
+        lines = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
+    return [line for line in lines.splitlines() if not line.startswith(("xr ", "["))]
+
+
 def measure(level, **variables):
     """For each view: seconds, draw calls and triangles. Mesa's driver that does nothing leaves only our own time."""
-    with tempfile.TemporaryDirectory() as folder:
-        runtime = Scripted(None, None, Path(folder))
-        environment = {**os.environ, **runtime.variables, **NO_DRIVER, **variables}
-        command = [sys.argv[1], "frames", level]
-        lines = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
-    return json.loads(lines.splitlines()[-1])["views"]
+    return json.loads(run("frames", level, **NO_DRIVER, **variables)[-1])["views"]
 
 
 def row(name, ours, baseline, unit, figure, most):
@@ -29,7 +33,8 @@ def row(name, ours, baseline, unit, figure, most):
 
 
 if __name__ == "__main__":
-    for level in sys.argv[2:] or ("workshop", "yard", "pump_room"):
+    print(*run("stereo", "uploads"), *run("stereo", **NO_DRIVER), sep="\n")
+    for level in ("workshop", "yard", "pump_room"):
         merged, plain = measure(level), measure(level, FULCRUM_NO_MERGING="1")
         calls, triangles = ([max(view[what] for view in views) for views in (merged, plain)] for what in (1, 2))
         busiest = max(range(len(plain)), key=lambda view: plain[view][1])

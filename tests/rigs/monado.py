@@ -99,13 +99,3 @@ class Monado:
         self.relay.stdin.close()
         self.relay.wait()
         self.command("stop")
-
-
-if __name__ == "__main__":
-    # Runs a command against a runtime that draws nothing, and so takes no time from it.
-    with Monado(XRT_COMPOSITOR_NULL=1) as runtime:
-        program = runtime.launch(*sys.argv[1:])
-        status = program.process.wait()
-        program.reader.join()
-        print("\n".join(line for line in program.log if status or "µs" in line))
-    sys.exit(status)
