@@ -136,7 +136,7 @@ fn a_misspelt_command_gets_the_nearest() {
 #[test]
 fn a_missing_level_or_display_is_one_line() {
     for (arguments, cause) in
-        [(&["nowhere"][..], "one of: workshop"), (&[], "no window can be opened")]
+        [(&["nowhere"][..], "one of: pump_room, workshop, yard"), (&[], "no window can be opened")]
     {
         let (status, _, errors) = fulcrum(&std::env::temp_dir(), arguments);
         assert!(status == 1 && errors.lines().count() == 1 && errors.contains(cause), "{errors}");

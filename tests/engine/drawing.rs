@@ -69,11 +69,11 @@ fn whatever_changes_the_merged_level_draws_the_same_triangles_in_fewer_calls() {
     // Each with the calls straight after it, and those once all has settled. At first, scenery is one and details are another.
     let changes: [(Change, [usize; 2]); 6] = [
         (|_, _| {}, [2, 2]),
-        (|graph, nodes| _ = graph[nodes[3]].set_position(Vector3::new(1.0, 2.0, 3.0)), [3, 2]),
+        (|graph, nodes| graph[nodes[3]].set_position(Vector3::new(1.0, 2.0, 3.0)), [3, 2]),
         (|graph, nodes| _ = graph[nodes[5]].set_visibility(false), [2, 2]),
         (|graph, nodes| _ = graph[nodes[5]].set_visibility(true), [4, 2]),
         (|graph, nodes| graph.remove_node(nodes[2]), [2, 2]),
-        (|graph, nodes| _ = graph[nodes[0]].set_position(Vector3::y()), [3, 3]),
+        (|graph, nodes| graph[nodes[0]].set_position(Vector3::y()), [3, 3]),
     ];
     for (change, calls) in changes {
         for scene in &mut scenes {
