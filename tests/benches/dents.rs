@@ -7,6 +7,8 @@ use fulcrum_input::Input;
 use fulcrum_protocol::prelude::*;
 use fyrox::{
     core::math::TriangleDefinition,
+    engine::executor::Executor,
+    event_loop::EventLoop,
     graphics::{buffer::BufferUsage, geometry_buffer::GpuGeometryBuffer, server::GraphicsServer},
     renderer::framework::GeometryBufferExt,
     scene::{
@@ -79,7 +81,7 @@ fn uploads() -> Vec<Vec<usize>> {
 }
 
 /// Seconds to send what our dent changes to the graphics driver, and to send the whole mesh.
-pub fn upload_time(server: &dyn GraphicsServer) -> [f64; 2] {
+fn upload_time(server: &dyn GraphicsServer) -> [f64; 2] {
     let mesh = sheet(LARGE);
     let buffer =
         GpuGeometryBuffer::from_surface_data("Sheet", &mesh, BufferUsage::StaticDraw, server)
@@ -94,8 +96,26 @@ pub fn upload_time(server: &dyn GraphicsServer) -> [f64; 2] {
     alternate(|| median(uploads.iter().map(send).collect()), || send(&vec![bytes.len()]))
 }
 
-/// The rows that need a driver.
-pub fn run_with(server: &dyn GraphicsServer) {
+/// Gives the rows that need a driver, once it has one.
+#[derive(Clone, Debug, Visit, Reflect)]
+struct WithDriver;
+
+impl Plugin for WithDriver {
+    fn on_graphics_context_initialized(&mut self, context: PluginContext) -> GameResult {
+        run_with(context.graphics_context.as_initialized_ref().renderer.graphics_server());
+        context.loop_controller.exit();
+        Ok(())
+    }
+}
+
+pub fn run_uploads() {
+    fyrox::core::log::Log::set_log_info(false);
+    let mut executor = Executor::new(Some(EventLoop::new().unwrap()));
+    executor.add_plugin(WithDriver);
+    executor.run();
+}
+
+fn run_with(server: &dyn GraphicsServer) {
     let uploads = upload_time(server);
     note("Sending a dent to the driver / sending its whole mesh", uploads);
     let steps = alternate(

@@ -10,6 +10,7 @@ use fyrox::{
     event::Event,
     event_loop::EventLoop,
     renderer::QualitySettings,
+    scene::collider::BitMask,
 };
 use std::{cell::RefCell, rc::Rc, time::Instant};
 
@@ -37,6 +38,8 @@ fn places(level: &str) -> &'static [[f32; 3]] {
 #[derive(Default)]
 struct Tour {
     places: &'static [[f32; 3]],
+    /// Whether the eyes draw no mesh and no shadow, which leaves what the engine does for any two cameras.
+    is_empty: bool,
     began: Option<Instant>,
     /// Each frame's seconds, draw calls and triangles.
     frames: Vec<[f64; 3]>,
@@ -63,6 +66,7 @@ impl Plugin for Guide {
             ..QualitySettings::high()
         };
         quality.hdr_settings.bloom_settings.use_bloom = false;
+        quality.csm_settings.enabled = !self.0.borrow().is_empty;
         Ok(context.graphics_context.as_initialized_mut().renderer.set_quality_settings(&quality)?)
     }
 
@@ -108,15 +112,22 @@ impl Plugin for Guide {
 pub fn run(level: &str) {
     fyrox::core::log::Log::set_log_info(false);
     let (mut executor, input) = (Executor::new(Some(EventLoop::new().unwrap())), Input::default());
-    let tour = Rc::new(RefCell::new(Tour { places: places(level), ..Tour::default() }));
+    let is_empty = std::env::args().any(|argument| argument == "empty");
+    let tour = Rc::new(RefCell::new(Tour { places: places(level), is_empty, ..Tour::default() }));
     fulcrum::assets().install(&mut executor);
     let clock = Clock::install(&mut executor);
     executor.add_plugin(Guide(tour.clone()));
     fulcrum::add_plugins(&mut executor, &input);
-    let scene =
+    let mut scene =
         fulcrum_assets::load_level(&executor, format!("data/levels/{level}.rgs").as_ref()).unwrap();
-    executor.scenes.add(scene);
     executor.add_plugin(XrPlugin::new(Runtime::connect().unwrap(), input, clock));
+    if is_empty {
+        let head = scene.graph.find_handle_by_name_from_root("Head");
+        *scene.graph[head].render_mask = BitMask::none();
+        // It starts the clock again, so that no plugin's time is counted.
+        executor.add_plugin(Guide(tour.clone()));
+    }
+    executor.scenes.add(scene);
     executor.run();
     let view = |frames: &[[f64; 3]]| {
         // The first of them may still show the view before.

@@ -1,5 +1,5 @@
-//! Speed, as ratios that are measured in one run. With the argument `stereo` or `frames LEVEL`, it needs a display and
-//! an OpenXR runtime.
+//! Speed, as ratios that are measured in one run. With the argument `uploads` it needs a display, and with `stereo`
+//! or `frames LEVEL` an OpenXR runtime too.
 
 mod allocation;
 mod deformers;
@@ -62,6 +62,9 @@ fn note(name: &str, seconds: [f64; 2]) {
 fn main() {
     if std::env::args().any(|argument| argument == "stereo") {
         return stereo::run();
+    }
+    if std::env::args().any(|argument| argument == "uploads") {
+        return dents::run_uploads();
     }
     if let Some(level) = std::env::args().skip_while(|argument| argument != "frames").nth(1) {
         return frames::run(&level);

@@ -1,5 +1,4 @@
-//! A stereo frame of the workshop, beside one camera's frame at the size of an eye. With the argument
-//! `uploads`, it measures those instead, which needs a driver that does its work.
+//! A stereo frame of the workshop, beside one camera's frame at the size of an eye.
 
 use crate::{median, report};
 use fulcrum_input::Input;
@@ -57,10 +56,6 @@ impl Plugin for Timer {
             return Ok(());
         };
         graphics.renderer.graphics_server().finish();
-        if std::env::args().any(|argument| argument == "uploads") {
-            crate::dents::run_with(graphics.renderer.graphics_server());
-            context.loop_controller.exit();
-        }
         times.push(began.elapsed().as_secs_f64());
         if times.len() == WARM_UP + FRAMES {
             let every_other = |first: usize| {

@@ -92,7 +92,8 @@ fn scripts_time(points: u32, nodes: u32, is_bare: bool) -> f64 {
     median(steps.into_iter().map(|(seconds, _)| seconds).collect())
 }
 
-fn update_vehicle_time() -> f64 {
+/// The time of `update_vehicle`, and of as many rays alone.
+fn update_vehicle_times() -> [f64; 2] {
     let (mut bodies, mut colliders, mut broad_phase) =
         (rapier::RigidBodySet::new(), rapier::ColliderSet::new(), rapier::DefaultBroadPhase::new());
     let mut added = vec![
@@ -141,16 +142,30 @@ fn update_vehicle_time() -> f64 {
             );
             vehicle.update_vehicle(1.0 / stage::RATE as f32, queries);
         }
-        start.elapsed().as_secs_f64()
+        let (whole, start) = (start.elapsed().as_secs_f64(), Instant::now());
+        for vehicle in &vehicles {
+            let filter = rapier::QueryFilter::default().exclude_rigid_body(vehicle.chassis);
+            let dispatcher = &rapier3d::parry::query::DefaultQueryDispatcher;
+            let queries = broad_phase.as_query_pipeline(dispatcher, &bodies, &colliders, filter);
+            for wheel in vehicle.wheels() {
+                let ray = rapier::Ray::new(wheel.raycast_info().hard_point_ws, -rapier::Vector::Y);
+                assert!(queries.cast_ray_and_get_normal(&ray, 0.54, true).is_some());
+            }
+        }
+        (whole, start.elapsed().as_secs_f64())
     });
-    let time = median(times.collect());
+    let times = <[Vec<f64>; 2]>::from(times.unzip()).map(median);
     assert!(
         vehicles
             .iter()
             .flat_map(|vehicle| vehicle.wheels())
             .all(|wheel| wheel.raycast_info().is_in_contact)
     );
-    time
+    times
+}
+
+fn update_vehicle_time() -> f64 {
+    update_vehicle_times()[0]
 }
 
 pub fn run() {
@@ -162,6 +177,14 @@ pub fn run() {
     note(
         "  scripts with only their rays and poses / the same",
         alternate(|| scripts_time(100, 100, true), update_vehicle_time),
+    );
+    let least = || {
+        let [whole, rays] = update_vehicle_times();
+        scripts_time(100, 100, true) + whole - rays
+    };
+    note(
+        "  those, with Rapier's own springs and tyres / the same",
+        alternate(least, update_vehicle_time),
     );
     report(
         "100 vehicles on 10,000 waypoints / on 100",

@@ -14,6 +14,7 @@ use fyrox::{
     material::{Material, MaterialResource},
     scene::{
         Scene,
+        collider::ColliderShape,
         mesh::{
             Mesh,
             buffer::{VertexAttributeUsage as Usage, VertexBuffer, VertexReadTrait, VertexViewRef},
@@ -237,4 +238,80 @@ fn a_skinned_or_huge_mesh_is_refused_and_a_quarter_of_a_million_vertices_are_not
     assert_eq!(verdict(250_000, false), Ok(()));
     assert!(verdict(500_001, false).unwrap_err().contains("limit is 500000"));
     assert!(verdict(3, true).unwrap_err().contains("skinned"));
+}
+
+fn surface_at(graph: &Graph, x: f32, y: f32) -> f32 {
+    fulcrum_bodies::ray(graph, Point3::new(x, y, -1.0), V3::z() * 2.0, &|_| true).unwrap().point.z
+}
+
+#[test]
+fn at_rest_it_has_no_more_nodes_than_before_and_still_collides_and_dents() {
+    const REST: u32 = 3 * stage::RATE;
+    for shape in [None, Some(ColliderShape::cuboid(1.0, 1.0, 0.01))] {
+        let (engine, mut scene) = (engine(), Scene::new());
+        *scene.graph.physics.gravity = V3::zeros();
+        let sheet = solid_mesh(
+            &mut scene.graph,
+            SurfaceData::make_cube(Matrix4::new_nonuniform_scaling(&v(2.0, 2.0, 0.02))),
+        );
+        let collider = scene.graph[sheet].children()[1];
+        if let Some(shape) = shape {
+            scene.graph[collider].as_collider_mut().set_shape(shape);
+        }
+        let mut deformer = Deformer::default();
+        *deformer.radius = 0.8;
+        scene.graph[sheet].add_script(deformer);
+        let block = stage::block(&mut scene.graph, [-0.5, -0.5, -6.0], Some(20.0));
+        let states = stage::run(engine, scene, 3 * REST, move |step, Scene { graph, .. }, _| {
+            if step == 10 {
+                strike(graph, sheet, v(0.5, 0.5, 0.0), V3::z());
+            } else if step == REST {
+                graph[block].as_rigid_body_mut().set_lin_vel(V3::z() * 4.5);
+            } else if step == 2 * REST {
+                graph.remove_node(block);
+            }
+            let depths =
+                (step > 5).then(|| [surface_at(graph, 0.5, 0.5), surface_at(graph, -0.5, -0.5)]);
+            (graph.traverse_iter(sheet).count(), depths.unwrap_or_default())
+        });
+        let [whole, dented, resting, hit_again] =
+            [9, 12, REST, 3 * REST].map(|step| states[step as usize]);
+        assert!(dented.0 > whole.0 && resting.0 == whole.0 && hit_again.0 == whole.0);
+        assert_near(resting.1[0], DEPTH - 0.01, 3e-3);
+        assert_near(resting.1[0], dented.1[0], 1e-4);
+        // The block brings as many joules as the strike did.
+        assert!(hit_again.1[1] > 0.8 * DEPTH - 0.01, "{hit_again:?}");
+    }
+}
+
+#[test]
+fn a_fine_mesh_collides_as_few_triangles_that_keep_to_its_dent() {
+    let (engine, mut scene) = (engine(), Scene::new());
+    let ball =
+        solid_mesh(&mut scene.graph, SurfaceData::make_sphere(300, 300, 0.9, &Matrix4::identity()));
+    scene.graph[ball].add_script(Deformer::default());
+    let states = stage::run(engine, scene, 30, move |step, Scene { graph, .. }, _| {
+        if step == 5 {
+            strike(graph, ball, v(0.0, 0.0, -0.9), V3::z());
+        }
+        let sources = graph.traverse_iter(ball).filter(|it| it.1.name() == "Dented shape");
+        let triangles: usize = sources
+            .map(|it| it.1.as_mesh().surfaces()[0].data().data_ref().geometry_buffer.len())
+            .sum();
+        let drawn = buffers(graph, ball).into_iter().take(usize::from(step == 30) * 99).flat_map(
+            |buffer| {
+                Vec::from_iter(
+                    buffer.iter().step_by(37).map(|it| it.read_3_f32(Usage::Position).unwrap()),
+                )
+            },
+        );
+        let gaps =
+            drawn.filter(|it| it.z < -0.7).map(|it| (surface_at(graph, it.x, it.y) - it.z).abs());
+        (triangles, Vec::from_iter(gaps), (step == 30).then(|| surface_at(graph, 0.0, 0.0)))
+    });
+    let (triangles, gaps, middle) = &states[30];
+    assert!((1..2 * 300 * 300 / 4).contains(triangles), "{triangles}");
+    // The thinning's own 2 mm, and the sag of a dent's profile over a fifth of its radius.
+    assert!(gaps.len() > 50 && gaps.iter().all(|&gap| gap < 0.002 + DEPTH / 25.0), "{gaps:?}");
+    assert_near(middle.unwrap(), DEPTH - 0.9, 0.002 + DEPTH / 25.0);
 }

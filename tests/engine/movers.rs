@@ -219,3 +219,15 @@ fn a_drawer_or_a_lever_with_a_solid_part_stops_at_an_obstacle_and_knocks_once() 
         assert_eq!(trace.number(1.6, "it.value"), -45.0);
     }
 }
+
+#[test]
+fn a_door_and_a_lift_sound_for_as_long_as_they_move() {
+    for (prefab, seconds) in [("door", 0.5), ("lift", 3.0)] {
+        let trace = Playtest::default()
+            .spawn("it", format!("prefab = '{prefab}'"))
+            .change(1.0, "it", "signal = 1")
+            .run(5.0, &["it.playing"]);
+        assert_eq!(trace.count([0.0, 1.0], "it.playing"), 0);
+        assert_near(trace.count([0.0, 5.0], "it.playing") as f32 / 90.0, seconds, 0.03);
+    }
+}

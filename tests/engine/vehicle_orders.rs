@@ -71,3 +71,12 @@ fn signals_start_slow_stop_and_switch_it() {
         assert_ends_at(&trace, 35.0, [10.0, 70.0], course);
     }
 }
+
+#[test]
+fn its_engine_is_heard_only_while_it_moves() {
+    let trace = Course::FLAT
+        .with_route(&[[0.0, 0.0], [0.0, 20.0]], "mode = 'Once'")
+        .run(12.0, &["car/Running sound.playing", "car.finished"]);
+    let heard = [0.0, 3.0, 12.0].map(|time| trace.flag(time, "car/Running sound.playing"));
+    assert!(heard == [false, true, false] && trace.flag(12.0, "car.finished"));
+}

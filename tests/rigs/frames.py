@@ -22,9 +22,9 @@ def run(*arguments, **variables):
     return [line for line in lines.splitlines() if not line.startswith(("xr ", "["))]
 
 
-def measure(level, **variables):
+def measure(*arguments, **variables):
     """For each view: seconds, draw calls and triangles. Mesa's driver that does nothing leaves only our own time."""
-    return json.loads(run("frames", level, **NO_DRIVER, **variables)[-1])["views"]
+    return json.loads(run("frames", *arguments, **NO_DRIVER, **variables)[-1])["views"]
 
 
 def row(name, ours, baseline, unit, figure, most):
@@ -33,12 +33,17 @@ def row(name, ours, baseline, unit, figure, most):
 
 
 if __name__ == "__main__":
-    print(*run("stereo", "uploads"), *run("stereo", **NO_DRIVER), sep="\n")
+    print(*run("uploads"), *run("stereo", **NO_DRIVER), sep="\n")
     for level in ("workshop", "yard", "pump_room"):
-        merged, plain = measure(level), measure(level, FULCRUM_NO_MERGING="1")
+        merged, unmerged = measure(level), measure(level, FULCRUM_NO_MERGING="1")
+        plain = measure(level, FULCRUM_NO_MERGING="1", FULCRUM_PLAIN_EYES="1")
         calls, triangles = ([max(view[what] for view in views) for views in (merged, plain)] for what in (1, 2))
         busiest = max(range(len(plain)), key=lambda view: plain[view][1])
-        times = [views[busiest][0] * 1e6 for views in (merged, plain)]
-        row(f"{level}: most draw calls in a stereo frame / unmerged", *calls, "  ", calls[0], 300)
-        row("  most triangles, in thousands / unmerged", *(it / 1000 for it in triangles), "  ", 0, None)
-        row("  CPU time of its busiest frame / unmerged", *times, "µs", times[0] / times[1], level == "yard" and 0.4)
+        ours, *others = (views[busiest][0] * 1e6 for views in (merged, plain, unmerged))
+        row(f"{level}: most draw calls in a stereo frame / plain", *calls, "  ", calls[0], 300)
+        row("  most triangles, in thousands / plain", *(it / 1000 for it in triangles), "  ", 0, None)
+        row("  CPU time of its busiest frame / plain", ours, others[0], "µs", ours / others[0], level == "yard" and 0.4)
+        row("  the same / unmerged, with shared shadow maps", ours, others[1], "µs", 0, None)
+        if level == "yard":
+            empty = measure(level, "empty", FULCRUM_NO_MERGING="1", FULCRUM_PLAIN_EYES="1")[busiest][0] * 1e6
+            row("  two eyes that draw no mesh and no shadow / plain", empty, others[0], "µs", 0, None)

@@ -1,10 +1,11 @@
 """What each eye is sent, pixel by pixel, in the scripted runtime."""
 
+import itertools
 import math
 
 import pytest
 from PIL import ImageChops
-from scripted import DEPTH_16, DEPTH_24_8, DEPTH_32, OPENGL, SRGB, tracked
+from scripted import DEPTH, DEPTH_16, DEPTH_24_8, DEPTH_32, MASK, OPENGL, SRGB, tracked
 
 pytestmark = pytest.mark.painted
 MARKER = (0.5, 2.1, -2.0)
@@ -42,6 +43,28 @@ def test_a_runtime_that_takes_no_depth_is_sent_none(scripted, cue):
     scripted.cue(**cue)
     scripted.play()
     assert [eye["clip"] for eye in scripted.frames()] == [None, None]
+
+
+def test_what_a_lens_hides_is_not_drawn_and_all_else_is_as_without_a_mask(scripted):
+    size, fields = 200, scripted.world["fields_of_view"]
+    scripted.cue(size=[size, size], extensions=[OPENGL, DEPTH, MASK], hands=HANDS_ALOFT)
+    scripted.play()
+    scripted.frames(30)
+    whole = scripted.capture("scripted-unmasked")
+    # The left eye loses all below x + y = -1, and the right all below y - x = -1.
+    hidden = [[[[-9 * sense, 8], [8 * sense, -9], [-9 * sense, -9]]] for sense in (1, -1)]
+    scripted.cue(hidden=hidden, events=["new_mask"])
+    masked = scripted.capture("scripted-masked")
+    for (before, depth), (after, metres), field, sense in zip(whole, masked, fields, (1, -1), strict=True):
+        left, right, up, down = map(math.tan, field)
+        for column, row in itertools.product([*range(0, size, 6), size - 1], repeat=2):
+            x, y = left + (right - left) * (column + 0.5) / size, up - (up - down) * (row + 0.5) / size
+            old, new = (picture.getpixel((column, row)) for picture in (before, after))
+            assert max(old) > 0, "the eye's own view is masked"
+            if sense * x + y < -1.03:
+                assert new == (0, 0, 0) and metres(column, row) > 100
+            elif sense * x + y > -0.9:
+                assert new == old and metres(column, row) == depth(column, row)
 
 
 def test_a_shadows_edge_is_the_same_in_both_eyes_and_does_not_crawl(scripted):

@@ -28,9 +28,11 @@ use fyrox::{
 
 pub const ORIGIN: Xyz = [0.0; 3];
 
-/// Nodes that released prefabs have gained. Saved games find a level's nodes by identifiers that are
-/// made from their order, so these are left out of the count.
-const LATE_NODES: [&str; 5] = ["Climber", "Case", "Tray", "Grip", "Second grip"];
+/// Nodes that released prefabs have gained, by when they were added. Saved games find a level's nodes by
+/// identifiers that are made from their order, so each lot is counted by itself.
+const LATE_NODES: [(&str, &[&str]); 2] =
+    [("late", &["Climber", "Case", "Tray", "Grip", "Second grip"]), ("later", &[RUNNING_SOUND])];
+const RUNNING_SOUND: &str = "Running sound";
 
 pub struct Forge {
     ledger: Ledger,
@@ -81,20 +83,22 @@ impl Forge {
         let root = draft.scene.graph.get_root();
         build(&mut draft, root)?;
         let mut scene = draft.scene;
-        let is_late = |node: &Node| LATE_NODES.contains(&node.name());
-        let late: Vec<_> = (scene.graph.pair_iter().map(|(handle, _)| handle))
-            .filter(|&handle| lineage(&scene.graph, handle).any(is_late))
-            .collect();
-        for (handle, node) in scene.graph.pair_iter_mut() {
-            let name = match late.binary_search_by_key(&handle.index(), |it| it.index()) {
-                Ok(nth) => format!("{path} late {nth}"),
-                Err(before) => {
-                    format!(
-                        "{path} {}",
-                        Handle::<Node>::new(handle.index() - before as u32, handle.generation())
-                    )
-                }
-            };
+        let lot_of =
+            |node: &Node| LATE_NODES.iter().position(|(_, names)| names.contains(&node.name()));
+        let lots = scene
+            .graph
+            .pair_iter()
+            .map(|(handle, _)| lineage(&scene.graph, handle).find_map(lot_of));
+        let (lots, mut counts) = (Vec::from_iter(lots), [0; LATE_NODES.len()]);
+        for ((handle, node), lot) in scene.graph.pair_iter_mut().zip(lots) {
+            let early = Handle::<Node>::new(
+                handle.index() - counts.iter().sum::<u32>(),
+                handle.generation(),
+            );
+            let name = lot.map_or(format!("{path} {early}"), |lot| {
+                counts[lot] += 1;
+                format!("{path} {} {}", LATE_NODES[lot].0, counts[lot] - 1)
+            });
             let base: &mut Base = node;
             base.set_field("instance_id", Box::new(SceneNodeId(uuid_for(&name))), &mut |_| {});
         }
@@ -169,6 +173,36 @@ impl Draft<'_> {
             .with_gain(0.7)
             .build_node();
         Ok(self.add(parent, &format!("Sound of {name}"), ORIGIN, sound).transmute())
+    }
+
+    /// Adds the sound that a machine makes while it moves. In a released prefab, add it last.
+    pub fn running_sound(
+        &mut self,
+        parent: Handle<Node>,
+        name: &str,
+        gain: f32,
+    ) -> Result<Handle<Sound>> {
+        let sound = self.sound(parent, name)?;
+        self.scene.graph[sound].set_name(RUNNING_SOUND);
+        self.scene.graph[sound].set_gain(gain);
+        Ok(sound)
+    }
+
+    /// Adds a sound that loops from the start.
+    pub fn ambient_sound(
+        &mut self,
+        parent: Handle<Node>,
+        name: &str,
+        position: Xyz,
+        gain: f32,
+    ) -> Result {
+        let sound = self.sound(parent, name)?;
+        let sound = &mut self.scene.graph[sound];
+        sound.set_position(position.into());
+        sound.set_gain(gain);
+        sound.set_looping(true);
+        sound.play();
+        Ok(())
     }
 
     pub fn body(

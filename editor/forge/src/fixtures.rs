@@ -27,8 +27,10 @@ pub fn write(forge: &mut Forge) -> Result {
                 + block(Dark, [1.8, 0.02, 1.8]).at([0.0, 0.09, 0.0])
                 + ram,
         )?;
+        let sound = draft.running_sound(root, "pump", 0.4)?;
         draft.script(root, |mover: &mut Mover| {
-            (*mover.part, *mover.slide, *mover.seconds) = (deck, Vector3::y() * 1.9, 3.0)
+            (*mover.part, *mover.slide, *mover.seconds, *mover.running_sound) =
+                (deck, Vector3::y() * 1.9, 3.0, sound)
         });
         Ok(())
     })?;
@@ -88,8 +90,9 @@ fn door(draft: &mut Draft, root: Handle<Node>) -> Result {
     draft.solid_box(leaf, [0.0, 1.15, 0.0], [1.4, 2.3, 0.1], 1.0);
     let ribs = block(Steel, [1.24, 0.07, 0.12]).at_each([0.35, 1.15, 1.95].map(|y| [0.0, y, 0.0]));
     draft.model(leaf, "door_leaf", block(Red, [1.4, 2.3, 0.08]).at([0.0, 1.15, 0.0]) + ribs)?;
+    let sound = draft.running_sound(root, "whine", 0.3)?;
     draft.script(root, |mover: &mut Mover| {
-        (*mover.part, *mover.slide) = (leaf, Vector3::x() * 1.28)
+        (*mover.part, *mover.slide, *mover.running_sound) = (leaf, Vector3::x() * 1.28, sound)
     });
     Ok(())
 }

@@ -57,6 +57,14 @@ const PLACES: &[(&str, Xyz, f32)] = &[
     ("tower", TOWER, 0.0),
 ];
 
+/// The works beyond the walls: a pump by the tanks, flow in the pipes, and machines in two sheds.
+const SOUNDS: &[(&str, Xyz, f32)] = &[
+    ("pump", [-16.0, 1.0, 20.0], 0.5),
+    ("rush", [-12.0, 5.0, 8.0], 0.4),
+    ("motor", [18.0, 2.0, 20.0], 0.5),
+    ("motor", [38.0, 2.0, 240.0], 0.5),
+];
+
 pub fn add_site(draft: &mut Draft, root: Handle<Node>) -> Result {
     add_daylight(draft, root)?;
     let site = draft.pivot(root, "Site", ORIGIN);
@@ -73,6 +81,9 @@ pub fn add_site(draft: &mut Draft, root: Handle<Node>) -> Result {
         [-8.0f32, -4.0, 4.0, 8.0].into_iter().flat_map(|x| [-6.0, 10.0, 38.0].map(|z| (x, z)))
     {
         draft.prefab(walls, "wall", [x, 0.0, z], if x > 0.0 { 0.0 } else { 180.0 })?;
+    }
+    for &(sound, position, gain) in SOUNDS {
+        draft.ambient_sound(site, sound, position, gain)?;
     }
     Ok(())
 }

@@ -74,6 +74,32 @@ const LOOPS: &[(&str, f32, &[[f32; 3]])] = &[
             [2480.0, 0.04, STEADY],
         ],
     ),
+    // Two cylinders at 1,800 turns a minute fire 30 times a second.
+    (
+        "engine",
+        0.3,
+        &[
+            [30.0, 0.16, STEADY],
+            [60.0, 0.26, STEADY],
+            [90.0, 0.2, STEADY],
+            [120.0, 0.14, STEADY],
+            [150.0, 0.08, STEADY],
+            [240.0, 0.05, STEADY],
+        ],
+    ),
+    // Partials that are 9 Hz apart beat, as the links of a chain do on a sheave.
+    (
+        "winch",
+        0.2,
+        &[
+            [72.0, 0.2, STEADY],
+            [702.0, 0.08, STEADY],
+            [711.0, 0.12, STEADY],
+            [720.0, 0.14, STEADY],
+            [729.0, 0.12, STEADY],
+            [738.0, 0.08, STEADY],
+        ],
+    ),
     ("rush", 1.0, &[[60.0, 0.01, STEADY]]),
 ];
 

@@ -66,6 +66,11 @@ fn truck(draft: &mut Draft, set: impl FnOnce(&mut PathFollower)) -> Result<Handl
     Ok(root)
 }
 
+fn add_engine(draft: &mut Draft, root: Handle<Node>) -> Result {
+    let sound = draft.running_sound(root, "engine", 0.5)?;
+    draft.edit(root, |follower: &mut PathFollower| *follower.running_sound = sound)
+}
+
 pub fn write(forge: &mut Forge) -> Result {
     forge.prefab("waypoint", |draft, root| {
         draft.script(root, |_: &mut Waypoint| {});
@@ -75,7 +80,9 @@ pub fn write(forge: &mut Forge) -> Result {
         draft.script(root, |_: &mut Path| {});
         Ok(())
     })?;
-    forge.prefab("vehicle", |draft, _| truck(draft, |_| {}).map(drop))?;
+    forge.prefab("vehicle", |draft, _| {
+        truck(draft, |_| {}).and_then(|root| add_engine(draft, root))
+    })?;
     forge.prefab("cart", cart)?;
     forge.prefab("rail_cart", rail_cart)?;
     forge.prefab("moving_target", |draft, _| {
@@ -100,7 +107,7 @@ pub fn write(forge: &mut Forge) -> Result {
         draft.node(face).set_name("Face");
         let sound = draft.sound(face, "chime")?;
         draft.script(face, |impact: &mut Impact| *impact.sound = sound);
-        Ok(())
+        add_engine(draft, root)
     })
 }
 
@@ -158,5 +165,5 @@ fn cart(draft: &mut Draft, _: Handle<Node>) -> Result {
         })?;
     }
     draft.edit(wheel, |lever: &mut Lever| *lever.other_hand = throttle)?;
-    Ok(())
+    add_engine(draft, root)
 }

@@ -143,7 +143,10 @@ fn hoist(draft: &mut Draft, root: Handle<Node>) -> Result {
     draft.edit(zone, |zone: &mut Zone| {
         (*zone.size, *zone.watch, *zone.targets) =
             (Vector3::repeat(1.0), Watch::Things, wires(&[delay]))
-    })
+    })?;
+    let sound = draft.running_sound(root, "winch", 0.6)?;
+    draft.scene.graph[sound].set_position_xyz(0.0, 2.0, TOWER);
+    draft.edit(deck, |mover: &mut Mover| *mover.running_sound = sound)
 }
 
 /// A 4 m length of wall that is one steel plate. A deep dent brings it down flat, away from -Z.

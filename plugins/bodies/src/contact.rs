@@ -16,7 +16,11 @@ use fyrox::{
         pool::Handle,
     },
     graph::SceneGraph,
-    scene::{graph::Graph, node::Node, rigidbody::RigidBody},
+    scene::{
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
 };
 
 /// Metres a second. Anything slower is settling or following a surface, and not landing on it.
@@ -67,6 +71,18 @@ impl Contacts {
         direction: Vector3<f32>,
     ) -> f32 {
         self.launch(graph).map_or(0.0, |it| it.change(graph, body, Vector3::zeros(), direction)[0])
+    }
+
+    /// Whether a dynamic body that is awake may have come within `reach` metres of the origin of `body` in the last
+    /// step, or is that body. It is far quicker than [`of`](Self::of), and is true until that has been asked.
+    pub fn is_any_near(&self, graph: &Graph, body: &RigidBody, reach: f32) -> bool {
+        let Ok(keeper) = graph.try_get_script_of::<AfterScripts>(self.keeper) else { return true };
+        let origin = body.global_position();
+        let is_near = |(centre, radius): &(Vector3<f32>, f32)| {
+            (centre - origin).norm_squared() <= (radius + reach).powi(2)
+        };
+        (body.body_type() == RigidBodyType::Dynamic && !body.is_sleeping())
+            || keeper.launch.stirring(graph).iter().any(is_near)
     }
 
     /// What touched `body` in the last step. While the whole scene sleeps, that is nothing unless

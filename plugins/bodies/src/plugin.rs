@@ -68,7 +68,7 @@ impl Plugin for BodiesPlugin {
                 Tracker::new(graph)
             });
             tracker.read(graph);
-            tracker.write(graph);
+            tracker.write(graph, false);
         }
         Ok(())
     }
@@ -133,7 +133,7 @@ impl ScriptTrait for AfterScripts {
                 if let Some(tracker) =
                     plugin.and_then(|plugin| plugin.scenes.get_mut(&ctx.scene_handle))
                 {
-                    tracker.write(&mut ctx.scene.graph);
+                    tracker.write(&mut ctx.scene.graph, true);
                     self.launch.record(&ctx.scene.graph, tracker.bodies(), ctx.dt);
                 }
             }

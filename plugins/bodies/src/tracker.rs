@@ -27,6 +27,8 @@ struct Body {
     node: Handle<Node>,
     /// The world transform that Rapier's body stands for. None while Rapier has no such body.
     synced: Option<Matrix4<f32>>,
+    /// Whether it was static, and fixed to nothing, as physics last began. Physics leaves such a one alone.
+    is_scenery: bool,
     /// Whether the volumes of its mesh colliders are known.
     is_measured: bool,
     /// The local pose of a mounted body. Physics moves it, and its carrier does too.
@@ -40,6 +42,7 @@ impl Body {
         Self {
             node,
             synced: None,
+            is_scenery: false,
             is_measured: false,
             mounted_at: None,
             carried: Default::default(),
@@ -53,6 +56,8 @@ pub(crate) struct Tracker {
     native: Native,
     /// Dynamic bodies below other bodies, with their depth and their world pose.
     nested: Vec<(usize, Handle<Node>, Isometry3<f32>)>,
+    /// By a node's index, whether a write has found it up to date. Many bodies have the same ancestors.
+    fresh: Vec<bool>,
 }
 
 impl Tracker {
@@ -65,18 +70,20 @@ impl Tracker {
             events,
             native: Native::default(),
             nested: Vec::new(),
+            fresh: Vec::new(),
         }
     }
 
+    /// Those that physics may move.
     pub fn bodies(&self) -> impl Iterator<Item = Handle<Node>> {
-        self.bodies.iter().map(|body| body.node)
+        self.bodies.iter().filter(|body| !body.is_scenery).map(|body| body.node)
     }
 
     /// After physics: mends the rotations that the engine misread, and updates global transforms.
     pub fn read(&mut self, graph: &mut Graph) {
         let seconds = graph.physics.integration_parameters.dt.unwrap_or(0.0);
         self.native.swap(graph);
-        for body in &mut self.bodies {
+        for body in self.bodies.iter_mut().filter(|body| !body.is_scenery) {
             let Some(before) = body.synced else { continue };
             if let Some(local) = body.mounted_at {
                 set_local_pose(graph, body.node, local);
@@ -120,7 +127,8 @@ impl Tracker {
     }
 
     /// Before physics: gives Rapier the pose of every body that is new or was moved by hand.
-    pub fn write(&mut self, graph: &mut Graph) {
+    /// Scenery is looked at only `with_scenery`, which is needed once in a step.
+    pub fn write(&mut self, graph: &mut Graph, with_scenery: bool) {
         for event in self.events.try_iter() {
             match event {
                 GraphEvent::Added(node) if graph.try_get_of_type::<RigidBody>(node).is_ok() => {
@@ -131,10 +139,13 @@ impl Tracker {
         }
         let seconds = graph.physics.integration_parameters.dt.unwrap_or(1.0 / 60.0);
         self.native.swap(graph);
-        // Bodies that were made together mostly have one parent.
-        let mut fresh = Handle::NONE;
+        self.fresh.clear();
+        self.fresh.resize(graph.capacity() as usize, false);
         self.bodies.retain_mut(|body| {
-            refresh_below(graph, body.node, fresh);
+            if body.is_scenery && !with_scenery {
+                return true;
+            }
+            refresh_below(graph, body.node, &mut self.fresh);
             body.mounted_at = None;
             if graph.try_get_node(body.node).is_ok_and(|node| !node.properties.is_empty()) {
                 if let Some(seat) = mount::seat_of(&graph[body.node]).filter(|&it| graph.is_valid_handle(it)) {
@@ -147,7 +158,7 @@ impl Tracker {
             let Ok(node) = graph.try_get_mut_of_type::<RigidBody>(body.node) else {
                 return false;
             };
-            fresh = node.parent();
+            body.is_scenery = node.body_type() == RigidBodyType::Static && node.properties.is_empty();
             // Rapier would panic two steps later.
             if !(node.lin_vel() + node.ang_vel()).sum().is_finite() {
                 Log::warn(format!("Rigid body '{}': a script gave it a velocity that is not a number, so it was stopped.", node.name()));
@@ -209,14 +220,17 @@ fn true_local_pose(
 
 /// Updates the global state of `node`, from its highest ancestor that is out of date.
 fn refresh(graph: &mut Graph, node: Handle<Node>) {
-    refresh_below(graph, node, Handle::NONE);
+    refresh_below(graph, node, &mut []);
 }
 
-/// The same, where `fresh` and all above it are known to be up to date.
-fn refresh_below(graph: &mut Graph, node: Handle<Node>, fresh: Handle<Node>) {
+/// The same, but it stops at a node that `fresh` marks, and marks those that it passes.
+fn refresh_below(graph: &mut Graph, node: Handle<Node>, fresh: &mut [bool]) {
+    let mut is_unseen = |node: Handle<Node>| {
+        fresh.get_mut(node.index() as usize).is_none_or(|it| !std::mem::replace(it, true))
+    };
     let mut upwards = lineage(graph, node).map(|node| &**node);
     let (mut child, mut highest) = (upwards.next(), None);
-    while let Some(node) = child.filter(|node| node.handle() != fresh) {
+    while let Some(node) = child.filter(|node| is_unseen(node.handle())) {
         child = upwards.next();
         let (transform, enabled) = child.map_or((Matrix4::identity(), true), |parent| {
             (parent.global_transform(), parent.is_globally_enabled())

@@ -7,9 +7,11 @@ mod patch;
 mod press;
 mod set;
 mod shades;
+mod shell;
 mod skin;
 mod strength;
 mod subdivide;
+mod thinning;
 
 pub use footprint::Touch;
 pub use press::{Press, Tuning};

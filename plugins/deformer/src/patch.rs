@@ -1,4 +1,4 @@
-//! Compact pieces of a mesh. A dent looks only at those that it reaches, and each has a collider.
+//! Compact pieces of a mesh. A dent looks only at those that it reaches.
 
 use glam::Vec3A;
 use std::ops::Range;
@@ -17,8 +17,6 @@ pub(crate) struct Patch {
     pub bounds: [Vec3A; 2],
     /// The furthest that any of its points is from where it began.
     pub deepest: f32,
-    /// Whether it has moved since it was last shown.
-    pub is_changed: bool,
 }
 
 impl Patch {
@@ -59,7 +57,7 @@ impl Patch {
             borrowed.shrink_to_fit();
             let own = owned..owned + count - borrowed.len();
             owned = own.end;
-            Self { faces: run, own, borrowed, bounds, deepest: 0.0, is_changed: false }
+            Self { faces: run, own, borrowed, bounds, deepest: 0.0 }
         });
         patches.collect()
     }
@@ -68,12 +66,6 @@ impl Patch {
     #[inline]
     pub fn points(&self) -> impl Iterator<Item = usize> {
         self.borrowed.iter().map(|&point| point as usize).chain(self.own.clone())
-    }
-
-    /// The place of one of its points in that order.
-    pub fn index_of(&self, point: u32) -> u32 {
-        let before = self.borrowed.partition_point(|&other| other < point);
-        (before + (point as usize).saturating_sub(self.own.start)) as u32
     }
 
     /// Call it after moving any of its points.
@@ -86,7 +78,7 @@ impl Patch {
             self.borrowed.iter().map(|&point| (&now[point as usize], &rest[point as usize]));
         let (low, high, square) =
             borrowed.fold(own.fold((Vec3A::MAX, Vec3A::MIN, Vec3A::ZERO), take), take);
-        (self.bounds, self.deepest, self.is_changed) = ([low, high], square.x.sqrt(), true);
+        (self.bounds, self.deepest) = ([low, high], square.x.sqrt());
     }
 }
 

@@ -6,10 +6,11 @@ use crate::{
     patch::{MOST_FACES, Patch, enclose, gap_squared},
     set::Set,
     shades::Shades,
+    shell::Shell,
 };
 use glam::Vec3A;
 use nalgebra::{UnitQuaternion, Vector3};
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 /// Metres. Vertices that round to the same multiple of this are one point.
 const WELD: f32 = 1e-4;
@@ -37,20 +38,30 @@ pub struct Change {
 pub struct Skin {
     rest: Vec<Vec3A>,
     now: Vec<Vec3A>,
-    /// The points of each.
-    faces: Vec<[u32; 3]>,
     patches: Vec<Patch>,
     /// For each run of [`REGION`] patches, a box round every place where they have been.
     regions: Vec<[Vec3A; 2]>,
     shades: Shades,
     /// The points that have moved since they were last shown.
     moved: Set,
+    shell: Arc<Shell>,
+    /// For each piece of that, whether it has moved since this was last asked.
+    changed: Vec<bool>,
 }
 
 impl Skin {
     /// Takes each vertex's position and normal. A triangle with a corner that is missing or not
     /// finite is left out.
     pub fn new(vertices: &[[Vector3<f32>; 2]], triangles: &[[u32; 3]]) -> Self {
+        Self::for_edges(vertices, triangles, None)
+    }
+
+    /// The same, where its colliders may have edges of up to `longest` metres.
+    pub(crate) fn for_edges(
+        vertices: &[[Vector3<f32>; 2]],
+        triangles: &[[u32; 3]],
+        longest: Option<f32>,
+    ) -> Self {
         let cell =
             |vector: &Vector3<f32>, size: f32| vector.map(|part| (part / size).round() as i64);
         let (mut points, mut shades) = (HashMap::new(), HashMap::new());
@@ -84,10 +95,12 @@ impl Skin {
         let corners = |shades: &[u32; 3]| shades.map(|shade| shade_point[shade as usize]);
         let faces: Vec<_> = face_shades.iter().map(corners).collect();
         let patches = Patch::all(runs, &faces, &rest);
+        let shell = Shell::new(&rest, &faces, &patches, longest);
         Self {
+            changed: vec![false; shell.pieces.len()],
+            shell: shell.into(),
             regions: patches.chunks(REGION).map(bounds_of).collect(),
             patches,
-            faces,
             shades: Shades::new(&rest, &shade_point, &vertex_shade, &face_shades),
             moved: Set::new(rest.len()),
             now: rest.clone(),
@@ -152,9 +165,12 @@ impl Skin {
     fn nudge(&mut self, centre: Vec3A, travel: Vec3A, radius: f32, max_depth: f32) {
         let square = radius * radius;
         let is_reached = |bounds| gap_squared(bounds, centre) <= square;
-        let regions = self.patches.chunks_mut(REGION).zip(&mut self.regions);
-        for (patches, region) in regions.filter(|(_, region)| is_reached(**region)) {
-            for patch in patches.iter_mut().filter(|patch| is_reached(patch.bounds)) {
+        let regions =
+            self.patches.chunks_mut(REGION).zip(&mut self.regions).zip((0..).step_by(REGION));
+        for ((patches, region), first) in regions.filter(|((_, region), _)| is_reached(**region)) {
+            for (patch, index) in
+                patches.iter_mut().zip(first..).filter(|(patch, _)| is_reached(patch.bounds))
+            {
                 let own = patch.own.clone();
                 let places = self.now[own.clone()].iter_mut().zip(&self.rest[own.clone()]);
                 for (point, (now, &rest)) in own.zip(places) {
@@ -170,6 +186,7 @@ impl Skin {
                 if patch.points().any(|point| self.moved.flags()[point]) {
                     patch.refit(&self.rest, &self.now);
                     *region = enclose(region.iter().copied().chain(patch.bounds));
+                    self.shell.mark(index, self.moved.flags(), &mut self.changed);
                 }
             }
         }
@@ -177,7 +194,9 @@ impl Skin {
 
     /// Shrinks every dent to `share` of itself.
     pub fn relax(&mut self, share: f32) {
-        for patch in self.patches.iter_mut().filter(|patch| patch.deepest > 0.0) {
+        for (index, patch) in
+            self.patches.iter_mut().enumerate().filter(|(_, patch)| patch.deepest > 0.0)
+        {
             for point in patch.own.clone() {
                 let (now, rest) = (&mut self.now[point], self.rest[point]);
                 if *now != rest {
@@ -186,6 +205,7 @@ impl Skin {
                 }
             }
             patch.refit(&self.rest, &self.now);
+            self.shell.mark(index, self.moved.flags(), &mut self.changed);
         }
     }
 
@@ -207,6 +227,7 @@ impl Skin {
             }
         }
         self.patches.iter_mut().for_each(|patch| patch.refit(&self.rest, &self.now));
+        self.changed.fill(true);
         for (patches, region) in self.patches.chunks(REGION).zip(&mut self.regions) {
             *region = enclose(region.iter().copied().chain(bounds_of(patches)));
         }
@@ -222,26 +243,30 @@ impl Skin {
         self.moved.clear();
     }
 
-    /// How many patches it is divided into.
+    /// Whether one collider for all of it would take too long to make.
+    #[cfg(feature = "fyrox")]
+    pub(crate) fn is_heavy(&self) -> bool {
+        self.patches.last().is_some_and(|patch| patch.faces.end > crate::shell::HEAVY)
+    }
+
+    /// How many patches it is divided into, for colliders.
     pub fn patch_count(&self) -> usize {
-        self.patches.len()
+        self.shell.pieces.len()
     }
 
     /// The positions of a patch's points.
     pub fn patch_points(&self, patch: usize) -> impl Iterator<Item = Vector3<f32>> {
-        self.patches[patch].points().map(|point| self.now[point].into())
+        self.shell.pieces[patch].points.iter().map(|&point| self.now[point as usize].into())
     }
 
     /// A patch's triangles, as indices into its points.
     pub fn patch_triangles(&self, patch: usize) -> impl Iterator<Item = [u32; 3]> {
-        let patch = &self.patches[patch];
-        let faces = self.faces[patch.faces.clone()].iter();
-        faces.map(|corners| corners.map(|point| patch.index_of(point)))
+        self.shell.pieces[patch].faces.iter().copied()
     }
 
     /// Whether a patch has moved since this was last asked.
     pub fn take_patch_change(&mut self, patch: usize) -> bool {
-        std::mem::take(&mut self.patches[patch].is_changed)
+        std::mem::take(&mut self.changed[patch])
     }
 }
 

@@ -76,6 +76,11 @@ pub trait Mechanism: ComponentProvider + Sized {
         false
     }
 
+    /// The same, for what only a look at the scene can tell. It is asked in every step, so it must be quick.
+    fn is_disturbed(&self, _graph: &Graph) -> bool {
+        false
+    }
+
     /// Sees each message as it arrives, and says whether that calls for a run.
     fn hear(&mut self, _message: &dyn ScriptMessagePayload, _step: &mut Step) -> bool {
         false

@@ -3,7 +3,7 @@
 use crate::{prelude::*, schedule::messages::Wake};
 use fyrox::{
     core::log::Log,
-    scene::sound::Sound,
+    scene::sound::{Sound, Status},
     script::{RoutingStrategy, ScriptMessageSender},
 };
 
@@ -69,6 +69,20 @@ impl<'a> Step<'a> {
         if let Ok(sound) = self.graph.try_get_mut(sound) {
             sound.set_playback_time(0.0);
             sound.play();
+        }
+    }
+
+    /// Keeps a machine's sound looping while `pace` is above 0. At 1 it has its own pitch, and slower it is lower.
+    pub fn play_running(&mut self, sound: Handle<Sound>, pace: f32) {
+        let Ok(sound) = self.graph.try_get_mut(sound) else { return };
+        let (is_playing, pitch) =
+            (sound.status() == Status::Playing, f64::from(0.5 + pace.min(2.0) / 2.0));
+        if pace > 0.0 && !(is_playing && (sound.pitch() - pitch).abs() < 0.005) {
+            sound.set_looping(true);
+            sound.set_pitch(pitch);
+            sound.play();
+        } else if pace <= 0.0 && is_playing {
+            sound.pause();
         }
     }
 

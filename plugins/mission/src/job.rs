@@ -2,8 +2,8 @@
 
 use crate::{Finish, Mistake, Objective, Report, legibility::advise_on_message};
 use fulcrum_protocol::{
-    Description, Inputs, Mechanism, Outlet, Phase, Probes, Review, State, Step, Wire, mechanism,
-    prelude::*, require,
+    Description, Ink, Inputs, Mechanism, Outlet, Phase, Probes, Review, Sketch, State, Step, Wire,
+    mechanism, prelude::*, require,
 };
 use serde::{Deserialize, Serialize};
 use strum_macros::{AsRefStr, EnumString, VariantNames};
@@ -210,6 +210,18 @@ impl Mechanism for Job {
             .errors
             .extend(problems.iter().filter(|(is_fine, _)| !is_fine).map(|it| it.1.to_owned()));
         advise_on_message(review, &[&self.title, &self.brief]);
+    }
+
+    /// A line to each objective and each mistake that it scores.
+    fn draw(&self, graph: &Graph, node: Handle<Node>, sketch: &mut Sketch) {
+        let from = graph[node].global_position().into();
+        sketch.ball(Ink::Guide, from, 0.15);
+        for scored in graph.linear_iter() {
+            let ink = scored.has_script::<Objective>().then_some(Ink::Route);
+            if let Some(ink) = ink.or(scored.has_script::<Mistake>().then_some(Ink::Limit)) {
+                sketch.line(ink, [from, scored.global_position().into()]);
+            }
+        }
     }
 
     fn describe(&self, description: &mut Description) {

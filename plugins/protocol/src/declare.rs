@@ -90,7 +90,7 @@ macro_rules! mechanism {
             }
 
             fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-                if self.driver.is_awake() || $crate::Mechanism::is_busy(self) {
+                if self.driver.is_awake() || $crate::Mechanism::is_busy(self) || $crate::Mechanism::is_disturbed(self, &ctx.scene.graph) {
                     let mut driver = ::std::mem::take(&mut self.driver);
                     driver.update(self, ctx);
                     self.driver = driver;

@@ -67,7 +67,8 @@
                 void main() {
                     ivec2 pixel = ivec2(gl_FragCoord.xy);
                     float depth = texelFetch(depthTexture, pixel, 0).r;
-                    if (depth >= 1.0) discard;
+                    // The sky, and what is as near as a headset's lens mask.
+                    if (depth >= 1.0 || depth < 0.501) discard;
                     vec3 place = S_UnProject(vec3(inView, depth), properties.toWorld);
                     vec3 normal = normalize(2.0 * texelFetch(normalTexture, pixel, 0).xyz - 1.0);
                     float near = shade(fineField, properties.fine, place, normal);

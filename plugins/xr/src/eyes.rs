@@ -6,6 +6,7 @@ use crate::{
     cameras::Cameras,
     gl,
     lens::Lens,
+    mask::{Mask, spare_lighting},
     picture::{DEPTH_FORMATS, Picture},
     shadows::Shadows,
 };
@@ -22,12 +23,15 @@ use openxr as xr;
 
 /// Metres to the near plane, at most. Its corners must not cut into a wall before the view is black.
 const NEAREST: f32 = 0.02;
+/// With this variable set, each eye has shadow maps of its own, and no pixel is masked.
+const PLAIN: &str = "FULCRUM_PLAIN_EYES";
 
 struct Eye {
     /// As the runtime located it for this frame.
     view: xr::View,
     /// It is fitted to the first view, since a picture of a new size stalls for a long time.
     camera: Option<(Lens, TextureResource)>,
+    mask: Mask,
     picture: Picture,
     is_owed: bool,
 }
@@ -44,6 +48,7 @@ pub(crate) struct Eyes {
     scale: f32,
     /// Metres to the near and the far plane.
     clip: [f32; 2],
+    is_plain: bool,
 }
 
 impl Eyes {
@@ -73,6 +78,7 @@ impl Eyes {
             Ok::<_, xr::sys::Result>(Eye {
                 view: Default::default(),
                 camera: None,
+                mask: Mask::default(),
                 picture,
                 is_owed: false,
             })
@@ -87,12 +93,20 @@ impl Eyes {
             size,
             scale: 1.0,
             clip: [0.0; 2],
+            is_plain: std::env::var_os(PLAIN).is_some(),
         })
+    }
+
+    pub fn ask_for_masks(&mut self, session: &xr::Session<xr::OpenGL>) {
+        self.eyes.iter_mut().zip(0..).for_each(|(eye, side)| eye.mask.ask(session, side));
     }
 
     pub fn set_scale(&mut self, scale: f32) {
         if std::mem::replace(&mut self.scale, scale) != scale {
-            self.eyes.iter_mut().for_each(|eye| eye.camera = None);
+            for eye in &mut self.eyes {
+                eye.camera = None;
+                eye.mask.forget_view();
+            }
         }
     }
 
@@ -142,13 +156,18 @@ impl Eyes {
                 z_near,
                 z_far,
             }));
+            if !self.is_plain {
+                eye.mask.place((graph, camera), &lens.turn, &view.fov, lens.size);
+            }
             graph.update_hierarchical_data_for_descendants(camera);
             graph[camera].calculate_matrices(Vector2::from(lens.size).cast());
         }
         let head =
             cameras.eyes.map(|eye| graph[eye].global_position()).iter().sum::<Vector3<f32>>() / 2.0;
         let sight = (z_far, *graph[cameras.replaced].render_mask);
-        let has_shadows = self.shadows.plan(renderer, (cameras.scene, graph), head.into(), sight);
+        let has_shadows = !self.is_plain
+            && self.shadows.plan(renderer, (cameras.scene, graph), head.into(), sight);
+        spare_lighting(renderer, !self.is_plain);
         graph[cameras.prelude].set_enabled(has_shadows);
         graph[cameras.prelude].calculate_matrices(Vector2::repeat(1.0));
         // With no camera drawing into it, the engine shows this picture as we leave it.
@@ -176,7 +195,7 @@ impl Eyes {
         }
         let side =
             cameras.eyes.iter().position(|eye| eye.to_base::<Node>() == pass.observer.handle);
-        let Some(Eye { camera: Some((lens, _)), picture, is_owed: is_owed @ true, .. }) =
+        let Some(Eye { camera: Some((lens, _)), mask, picture, is_owed: is_owed @ true, .. }) =
             side.map(|side| &mut self.eyes[side])
         else {
             return Ok(false);
@@ -185,7 +204,7 @@ impl Eyes {
         *is_owed = false;
         self.drawn.draw_calls += 1;
         if let (Some(0), Some((window, (width, height)))) = (side, &self.mirror) {
-            picture.mirror(pass, window, [*width as i32, *height as i32]);
+            picture.mirror(pass, window, [*width as i32, *height as i32], mask);
         }
         Ok(self.eyes.iter().all(|eye| !eye.is_owed))
     }
@@ -232,6 +251,7 @@ impl Eyes {
         self.cameras.take().into_iter().for_each(|cameras| cameras.remove(context.scenes));
         if let GraphicsContext::Initialized(graphics) = context.graphics_context {
             self.shadows.remove(&mut graphics.renderer);
+            spare_lighting(&mut graphics.renderer, false);
             graphics.renderer.graphics_server().finish();
         }
     }

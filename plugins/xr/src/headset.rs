@@ -146,6 +146,7 @@ impl Headset {
         while let Some(event) = instance.poll_event(&mut buffer)? {
             match event {
                 xr::Event::SessionStateChanged(change) => self.enter(change.state())?,
+                xr::Event::VisibilityMaskChangedKHR(_) => self.eyes.ask_for_masks(&self.session),
                 xr::Event::InstanceLossPending(_) => self.ending = Some(XrError::Lost),
                 xr::Event::ReferenceSpaceChangePending(change) => {
                     self.room.expect_change(change.reference_space_type(), change.change_time());
@@ -179,7 +180,10 @@ impl Headset {
     /// Begins or ends the session, if its state asks for that. A try that fails is made again.
     fn follow_state(&mut self) -> xr::Result<()> {
         match (self.state, self.is_running) {
-            (State::READY, false) => self.is_running = self.session.begin(STEREO).map(|_| true)?,
+            (State::READY, false) => {
+                self.is_running = self.session.begin(STEREO).map(|_| true)?;
+                self.eyes.ask_for_masks(&self.session);
+            }
             (State::STOPPING, true) => self.is_running = self.session.end().map(|_| false)?,
             _ => {}
         }

@@ -24,10 +24,15 @@ pub(crate) struct Lens {
     pub waste: f32,
 }
 
+/// Where an edge of a field of view crosses the image plane.
+pub(crate) fn tangent(angle: f32) -> f32 {
+    angle.clamp(-1.45, 1.45).tan()
+}
+
 /// The corners of the eye's view on the image plane of a turned camera, as `[right, up]`.
 fn corners(fov: &Fovf, turn: &UnitQuaternion<f32>) -> [Vector2<f32>; 4] {
-    let [left, right, down, up] = [fov.angle_left, fov.angle_right, fov.angle_down, fov.angle_up]
-        .map(|angle| angle.clamp(-1.45, 1.45).tan());
+    let [left, right, down, up] =
+        [fov.angle_left, fov.angle_right, fov.angle_down, fov.angle_up].map(tangent);
     [(left, down), (right, down), (right, up), (left, up)].map(|(x, y)| {
         let ray = turn.inverse() * Vector3::new(-x, y, 1.0);
         Vector2::new(-ray.x, ray.y) / ray.z.max(1e-3)

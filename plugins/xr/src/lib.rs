@@ -11,6 +11,7 @@ mod gl;
 mod headset;
 mod lens;
 mod load;
+mod mask;
 mod picture;
 mod plugin;
 mod profiles;

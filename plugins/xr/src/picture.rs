@@ -3,6 +3,7 @@
 use crate::{
     gl::{Destination, copy_picture},
     lens::Lens,
+    mask::Mask,
     shader,
     swapchain::Swapchain,
 };
@@ -93,10 +94,25 @@ impl Picture {
         self.sends_depth = false;
     }
 
-    /// Fills a window's picture of `size` with the middle of this one.
-    pub fn mirror(&self, pass: &SceneRenderPassContext, window: &GpuFrameBuffer, size: [i32; 2]) {
+    /// Fills a window's picture of `size` with the middle of this one, and none of what `mask` hides.
+    pub fn mirror(
+        &self,
+        pass: &SceneRenderPassContext,
+        window: &GpuFrameBuffer,
+        size: [i32; 2],
+        mask: &Mask,
+    ) {
         let [picture, wanted] = [self.size, size].map(|size| Vector2::from(size).cast::<f32>());
-        let margin = (picture - wanted * picture.component_div(&wanted).min()) / 2.0;
+        let most = (wanted * picture.component_div(&wanted).min()).component_div(&picture);
+        let is_clear = |share: &Vector2<f32>| {
+            let corners = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]];
+            !corners
+                .into_iter()
+                .any(|it| mask.hides(share.component_mul(&Vector2::from(it)) * 0.999))
+        };
+        let share =
+            (10..=20u8).rev().map(|it| most * f32::from(it) / 20.0).find(is_clear).unwrap_or(most);
+        let margin = (picture - picture.component_mul(&share)) / 2.0;
         let part = [margin.x, margin.y, picture.x - margin.x, picture.y - margin.y]
             .map(|pixel| pixel as i32);
         if let Some((projected, _)) = &self.projected {

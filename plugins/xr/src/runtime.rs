@@ -86,6 +86,7 @@ impl Runtime {
         wanted.khr_opengl_enable = true;
         wanted.mndx_egl_enable = offered.mndx_egl_enable;
         wanted.khr_composition_layer_depth = offered.khr_composition_layer_depth;
+        wanted.khr_visibility_mask = offered.khr_visibility_mask;
         wanted.ext_hand_tracking = offered.ext_hand_tracking;
         wanted.ext_local_floor = offered.ext_local_floor;
         for flag in PROFILES.iter().filter_map(|profile| profile.extension) {

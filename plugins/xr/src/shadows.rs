@@ -16,7 +16,10 @@ use fyrox::{
     },
     renderer::{
         RenderPassStatistics, Renderer, SceneRenderPassContext,
-        bundle::{BundleRenderContext, RenderDataBundleStorage, RenderDataBundleStorageOptions},
+        bundle::{
+            BundleRenderContext, RenderDataBundleStorage, RenderDataBundleStorageOptions,
+            SurfaceInstanceData,
+        },
         cache::shader::RenderPassContainer,
         observer::ObserverPosition,
     },
@@ -24,6 +27,8 @@ use fyrox::{
         Scene, SceneContainer,
         collider::BitMask,
         light::directional::{DirectionalLight, FrustumSplitOptions},
+        mesh::{BatchingMode, Mesh},
+        node::NodeTrait,
     },
 };
 
@@ -73,6 +78,26 @@ fn cascade(
         projection_matrix,
         view_projection_matrix: projection_matrix * view_matrix,
     }
+}
+
+/// Makes `casters` those of `cascade`, by leaving out the meshes that are beside its map.
+fn narrow(casters: &mut RenderDataBundleStorage, cascade: &ObserverPosition, graph: &Graph) {
+    let to_map = &cascade.view_projection_matrix;
+    let spread = to_map.fixed_view::<2, 3>(0, 0).abs();
+    // The bounds of a batch, or of a terrain's chunk, are not those of its node.
+    let is_beside = |instance: &SurfaceInstanceData| {
+        graph.try_get_of_type::<Mesh>(instance.node_handle).is_ok_and(|mesh| {
+            let bounds = mesh.world_bounding_box();
+            let gap = to_map.transform_point(&bounds.center().into()).xy().coords.abs()
+                - spread * bounds.half_extents();
+            mesh.frustum_culling() && mesh.batching_mode() == BatchingMode::None && gap.max() > 1.0
+        })
+    };
+    casters.observer_position = cascade.clone();
+    casters.bundles.retain_mut(|bundle| {
+        bundle.instances.retain(|instance| !is_beside(instance));
+        !bundle.instances.is_empty()
+    });
 }
 
 fn uniforms(
@@ -162,16 +187,20 @@ impl Shadows {
         };
         let (name, side) = (ImmutableString::new("DirectionalShadow"), *side as i32);
         maps.clear(Rect::new(0, 0, 3 * side, side), None, Some(1.0), None);
-        for (left, cascade) in (0..).step_by(side as usize).zip(&plan.cascades) {
-            let casters = RenderDataBundleStorage::from_graph(
-                &pass.scene.graph,
-                plan.mask,
-                pass.elapsed_time,
-                cascade,
-                name.clone(),
-                RenderDataBundleStorageOptions { collect_lights: false },
-                pass.dynamic_surface_cache,
-            );
+        // Each map holds all that a narrower one does, so the scene is walked once, for the widest.
+        let mut cascades = [0, 1, 2].map(|index| (index as i32 * side, &plan.cascades[index]));
+        cascades.sort_by(|a, b| b.1.z_far.total_cmp(&a.1.z_far));
+        let mut casters = RenderDataBundleStorage::from_graph(
+            &pass.scene.graph,
+            plan.mask,
+            pass.elapsed_time,
+            cascades[0].1,
+            name.clone(),
+            RenderDataBundleStorageOptions { collect_lights: false },
+            pass.dynamic_surface_cache,
+        );
+        for (left, cascade) in cascades {
+            narrow(&mut casters, cascade, &pass.scene.graph);
             let context = BundleRenderContext {
                 texture_cache: pass.texture_cache,
                 render_pass_name: &name,

@@ -1,6 +1,6 @@
 //! The session and its events.
 
-use crate::{calls, demand, graphics, report};
+use crate::{calls, demand, enumerate, graphics, report};
 use openxr::sys::{self, Handle, Result as Code, SessionState as State};
 use serde_json::json;
 use std::ptr::null;
@@ -56,6 +56,18 @@ calls! {
         Ok(())
     }
 
+    fn xrGetVisibilityMaskKHR(
+        runtime, _: sys::Session, _: sys::ViewConfigurationType, side: u32, kind: sys::VisibilityMaskTypeKHR,
+        mask: &mut sys::VisibilityMaskKHR
+    ) {
+        demand(kind == sys::VisibilityMaskTypeKHR::HIDDEN_TRIANGLE_MESH, Code::ERROR_RUNTIME_FAILURE, "another mask")?;
+        let corners = runtime.script.world.hidden[side as usize].as_flattened();
+        let vertices = (mask.vertex_capacity_input, &mut mask.vertex_count_output, mask.vertices);
+        enumerate(vertices, corners, |it, &[x, y]| *it = sys::Vector2f { x, y })?;
+        let indices = (mask.index_capacity_input, &mut mask.index_count_output, mask.indices);
+        enumerate(indices, 0..corners.len() as u32, |it, index| *it = index)
+    }
+
     fn xrPollEvent(runtime, _: sys::Instance, buffer: *mut sys::EventDataBuffer) {
         let event = runtime.script.events.pop_front().ok_or(Code::EVENT_UNAVAILABLE)?;
         let (session, time) = (sys::Session::from_raw(1), sys::Time::from_nanos(runtime.frames.time));
@@ -73,6 +85,13 @@ calls! {
                 change_time: time,
                 pose_valid: sys::FALSE,
                 pose_in_previous_space: sys::Posef::IDENTITY,
+            }),
+            "new_mask" => put(buffer, sys::EventDataVisibilityMaskChangedKHR {
+                ty: sys::EventDataVisibilityMaskChangedKHR::TYPE,
+                next: null(),
+                session,
+                view_configuration_type: sys::ViewConfigurationType::PRIMARY_STEREO,
+                view_index: 0,
             }),
             name => {
                 let state = (1..=8).map(State::from_raw).find(|it| format!("{it:?}") == name).unwrap();

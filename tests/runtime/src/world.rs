@@ -1,7 +1,7 @@
 //! What a test tells the runtime. Each cue is a line of JSON, whose keys replace those of [`World`].
 //! Two keys act once:
 //!
-//! - `events`: session states by name, `instance_loss` or `recentre`, to be sent in order.
+//! - `events`: session states by name, `instance_loss`, `recentre` or `new_mask`, to be sent in order.
 //! - `fail`: a map from a call's name, or `*`, to an `XrResult` and how many calls are to give it.
 
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion};
@@ -49,6 +49,8 @@ pub struct World {
     pub hands: [Tracked; 2],
     /// Each eye's left, right, up and down, in radians.
     pub fields_of_view: [[f32; 4]; 2],
+    /// The triangles that each eye's lens hides, on its image plane.
+    pub hidden: [Vec<[[f32; 2]; 3]>; 2],
     /// The origin of the local space.
     pub local: Tracked,
     /// Whether anything can be located in the stage.

@@ -7,7 +7,7 @@ use super::{
     surfaces::Surfaces,
 };
 use crate::{Press, Strength, Touch, Tuning};
-use fulcrum_bodies::{Contact, Contacts, bounds, glide_over, mass, pose, set_pose};
+use fulcrum_bodies::{Contact, Contacts, bounds, glide_over, mass, pose, set_pose, touching};
 use fulcrum_protocol::{
     CARRIED, Description, Holdable, Ink, Inputs, Mechanism, Outlet, Probes, Rig, Sketch, State,
     Step, Wire, mechanism, prelude::*, require,
@@ -24,6 +24,8 @@ use strum_macros::{AsRefStr, EnumString, VariantNames};
 const EDGES_IN_RADIUS: f32 = 5.0;
 /// Patches that get a collider in each step from the first dent, so that a large mesh drops no frame.
 const PATCHES_A_STEP: usize = 32;
+/// Seconds for which it goes on running after the last dent, or after anything moved near it.
+const SETTLING: f32 = 2.0;
 /// Joules of a blow that is just heard, and of one that is as loud and as hard as any.
 const QUIETEST: f32 = 0.3;
 const LOUDEST: f32 = 150.0;
@@ -94,6 +96,10 @@ mechanism! {
         is_fixed: bool,
         is_stale: bool,
         depth: f32,
+        /// Metres from its body's origin to the furthest corner of its undented bounds.
+        reach: f32,
+        /// Seconds until it is at rest.
+        unrest: f32,
         contacts: Contacts,
         presses: Vec<(Handle<Node>, Press)>,
         strikes: Vec<(Point3<f32>, Vector3<f32>, f32)>,
@@ -157,8 +163,21 @@ impl Deformer {
             self.hull.grow(graph, self.body, &self.meshes, &self.skin, most_patches);
             self.hull.follow(graph, self.body, &mut self.skin);
             self.depth = self.skin.deepest();
-            if !self.hull.is_growing() && self.hull.is_on() != (self.depth > 0.0) {
-                self.hull.switch(graph, self.depth > 0.0);
+            self.hull.switch(graph, self.depth > 0.0);
+            self.unrest = SETTLING;
+        }
+    }
+
+    /// Once nothing has happened for a while, it stops running.
+    fn settle(&mut self, step: &mut Step) {
+        let was_restless = self.unrest > 0.0;
+        self.unrest =
+            if self.is_disturbed(step.graph) { SETTLING } else { self.unrest - step.elapsed };
+        if was_restless && self.unrest <= 0.0 {
+            self.presses.clear();
+            // A new collider would wake what lies on it.
+            if !self.skin.is_heavy() && touching(step.graph, self.body).next().is_none() {
+                self.hull.fold(step.graph, &self.meshes);
             }
         }
     }
@@ -316,17 +335,19 @@ impl Mechanism for Deformer {
             .map(|mesh| mesh.handle())
             .collect();
         let sources = Source::all(graph, &self.meshes, self.body);
-        let rest = std::mem::take(&mut self.rest);
+        let (rest, longest) = (std::mem::take(&mut self.rest), *self.radius / EDGES_IN_RADIUS);
         let original = match rest
             .iter()
             .map(VertexBuffer::vertex_count)
             .eq(sources.iter().map(Source::vertex_count))
         {
-            true => Original::of_saved(&sources, rest),
-            false => Original::shared(&sources, *self.radius / EDGES_IN_RADIUS),
+            true => Original::of_saved(&sources, rest, longest),
+            false => Original::shared(&sources, longest),
         };
         (self.skin, self.surfaces) = (original.skin.clone(), Surfaces::new(original));
-        (self.is_fixed, self.is_stale, self.depth) = (false, true, 0.0);
+        (self.is_fixed, self.is_stale, self.depth) = (false, self.skin.is_own, 0.0);
+        let [low, high] = self.skin.bounds();
+        self.reach = low.abs().sup(&high.abs()).norm();
         self.show(graph, usize::MAX);
         self.outlet = Outlet::connect(step, &self.targets);
     }
@@ -335,9 +356,15 @@ impl Mechanism for Deformer {
         self.repair_left = Some(*self.repair_seconds);
     }
 
-    /// The engine has no events for contacts.
     fn is_busy(&self) -> bool {
-        true
+        self.unrest > 0.0 || !self.strikes.is_empty() || self.repair_left.is_some()
+    }
+
+    /// The engine has no events for contacts.
+    fn is_disturbed(&self, graph: &Graph) -> bool {
+        let Ok(body) = graph.try_get_of_type::<RigidBody>(self.body) else { return true };
+        (self.skin.is_own && self.is_fixed == (body.body_type() == RigidBodyType::Dynamic))
+            || self.contacts.is_any_near(graph, body, self.reach + *self.radius + *self.max_depth)
     }
 
     fn describe(&self, description: &mut Description) {
@@ -397,6 +424,7 @@ impl Mechanism for Deformer {
         if was_repairing && self.repair_left.is_none() {
             self.surfaces.shrink_bounds(step.graph);
         }
+        self.settle(step);
         let damage = self.damage();
         self.outlet.send(step, &self.targets, damage);
     }

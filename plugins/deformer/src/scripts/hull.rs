@@ -1,7 +1,8 @@
 //! The colliders that follow the dents: one for each patch, so that a dent rebuilds only a few.
 //!
 //! What slides over triangles can catch on their edges, so the designer's own colliders stay solid
-//! for as long as there is no dent.
+//! for as long as there is no dent. The engine visits every node in every step, so at rest the patches are
+//! folded into one of those.
 
 use super::{
     parts::{colliders, is_deformer, meshes_of},
@@ -33,9 +34,11 @@ pub(super) struct Hull {
     shapes: Vec<ColliderShape>,
     /// One for each patch, and then perhaps one for other meshes that the replaced ones had.
     added: Vec<Handle<Node>>,
-    /// Whether the added colliders are the solid ones.
+    /// Whether the dented shape is the solid one, and whether the first replaced collider has all of that.
     #[visit(skip)]
     is_on: bool,
+    #[visit(skip)]
+    is_folded: bool,
     /// Whether some patches have no collider yet, and how many have been shaped.
     #[visit(skip)]
     is_growing: bool,
@@ -100,7 +103,7 @@ impl Hull {
         skin: &Skin,
         most: usize,
     ) {
-        let first = self.replaced.first().filter(|_| self.is_growing);
+        let first = self.replaced.first().filter(|_| self.is_growing || self.is_folded);
         let Some(pattern) =
             first.and_then(|&it| graph.try_get_of_type::<Collider>(it).ok()).cloned()
         else {
@@ -127,48 +130,80 @@ impl Hull {
             graph.update_hierarchical_data_for_descendants(collider);
         }
         self.is_growing = self.added.len() < skin.patch_count();
-        let sources = |shape: &ColliderShape| match shape {
-            ColliderShape::Trimesh(shape) => shape.sources.clone(),
-            _ => Vec::new(),
-        };
-        let others: Vec<_> =
-            self.shapes.iter().flat_map(sources).filter(|it| !meshes.contains(&it.0)).collect();
+        let others = self.other_sources(meshes);
         if !self.is_growing && !others.is_empty() {
             self.add(graph, body, &pattern, others);
         }
     }
 
+    /// What the replaced colliders were made from, besides `meshes`.
+    fn other_sources(&self, meshes: &[Handle<Node>]) -> Vec<GeometrySource> {
+        let sources = |shape: &ColliderShape| match shape {
+            ColliderShape::Trimesh(shape) => shape.sources.clone(),
+            _ => Vec::new(),
+        };
+        self.shapes.iter().flat_map(sources).filter(|it| !meshes.contains(&it.0)).collect()
+    }
+
     /// Makes the added colliders solid in place of the designer's, or the reverse.
     pub fn switch(&mut self, graph: &mut Graph, is_on: bool) {
-        self.is_on = is_on && !self.added.is_empty();
+        let is_on = is_on && !self.added.is_empty();
+        if self.is_growing || (self.is_on, self.is_folded) == (is_on, false) {
+            return;
+        }
         for &collider in &self.added {
             set_filter(graph, collider, self.filters.first().copied().filter(|_| is_on));
         }
-        let patch =
-            self.added.first().and_then(|&patch| graph.try_get_of_type::<Collider>(patch).ok());
-        let small = patch.filter(|_| is_on).map(|patch| patch.shape().clone());
+        self.set_aside(graph, is_on);
+    }
+
+    fn set_aside(&mut self, graph: &mut Graph, is_aside: bool) {
+        (self.is_on, self.is_folded) = (is_aside, false);
         for ((&collider, &filter), shape) in
             self.replaced.iter().zip(&self.filters).zip(&self.shapes)
         {
-            set_filter(graph, collider, (!is_on).then_some(filter));
-            // The engine weighs all of a body's colliders again whenever one changes, so a mesh
-            // that stands aside is cut down to one patch.
-            if let (ColliderShape::Trimesh(_), Ok(collider)) =
-                (shape, graph.try_get_mut_of_type::<Collider>(collider))
-            {
-                collider.set_shape(small.as_ref().unwrap_or(shape).clone());
+            set_filter(graph, collider, (!is_aside).then_some(filter));
+            let Ok(collider) = graph.try_get_mut_of_type::<Collider>(collider) else { continue };
+            // The engine weighs all of a body's colliders again whenever one changes, and a mesh is slow to weigh.
+            if [shape, collider.shape()].iter().any(|it| matches!(it, ColliderShape::Trimesh(_))) {
+                let is_stand_in = is_aside && matches!(shape, ColliderShape::Trimesh(_));
+                collider.set_shape(if is_stand_in {
+                    ColliderShape::ball(0.01)
+                } else {
+                    shape.clone()
+                });
+            }
+        }
+    }
+
+    /// Removes the patches, and gives the first replaced collider the shape that is drawn. [`grow`](Self::grow)
+    /// makes them again.
+    pub fn fold(&mut self, graph: &mut Graph, meshes: &[Handle<Node>]) {
+        let first = self.replaced.first().copied().unwrap_or_default();
+        let is_due = self.is_on && !self.is_folded && self.other_sources(meshes).is_empty();
+        if is_due && let Ok(collider) = graph.try_get_mut_of_type::<Collider>(first) {
+            collider.set_shape(ColliderShape::trimesh(
+                meshes.iter().copied().map(GeometrySource).collect(),
+            ));
+            set_filter(graph, first, self.filters.first().copied());
+            self.remove_added(graph);
+            (self.is_folded, self.shaped) = (true, 0);
+        }
+    }
+
+    fn remove_added(&mut self, graph: &mut Graph) {
+        for collider in self.added.drain(..) {
+            if graph.is_valid_handle(collider) {
+                graph.remove_node(collider);
             }
         }
     }
 
     /// Gives the body its own colliders back, and removes the added ones.
     pub fn take_off(&mut self, graph: &mut Graph) {
-        self.switch(graph, false);
-        for collider in std::mem::take(self).added {
-            if graph.is_valid_handle(collider) {
-                graph.remove_node(collider);
-            }
-        }
+        self.set_aside(graph, false);
+        self.remove_added(graph);
+        *self = Self::default();
     }
 
     /// Rebuilds the colliders of the patches that have moved, or are new.

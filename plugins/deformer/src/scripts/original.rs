@@ -1,7 +1,7 @@
 //! A deformer's undented shape. It is made once, and all its instances share it until each is dented.
 
 use super::placing::Placing;
-use crate::{Finer, Skin, lists::Lists, patch::Patch, subdivide};
+use crate::{Finer, Skin, lists::Lists, patch::Patch, shell::Piece, subdivide};
 use fulcrum_bodies::{lineage, pose};
 use fulcrum_protocol::prelude::*;
 use fyrox::{
@@ -143,25 +143,27 @@ impl Original {
             return known;
         }
         let vertices = sources.iter().map(|it| it.data.data_ref().vertex_buffer.clone()).collect();
-        let (made, mut known) = (Arc::new(Self::new(sources, vertices, longest)), KNOWN.lock());
+        let (made, mut known) =
+            (Arc::new(Self::new(sources, vertices, longest, VERTEX_BUDGET)), KNOWN.lock());
         known.retain(|_, it| it.strong_count() > 0);
         known.insert(key, Arc::downgrade(&made));
         made
     }
 
     /// For a scene that was saved in play, whose sources are dented. `rest` has their undented vertices.
-    pub fn of_saved(sources: &[Source], rest: Vec<VertexBuffer>) -> Arc<Self> {
+    pub fn of_saved(sources: &[Source], rest: Vec<VertexBuffer>, longest: f32) -> Arc<Self> {
         let offsets = |(source, rest): (&Source, &VertexBuffer)| {
             let undented = Placing::new(source.to_frame).places(rest);
             source.places().into_iter().zip(undented).map(|(dented, place)| dented - place)
         };
         let offsets: Vec<_> = sources.iter().zip(&rest).flat_map(offsets).collect();
-        let mut original = Self::new(sources, rest, f32::INFINITY);
+        let mut original = Self::new(sources, rest, longest, 0);
         original.skin.restore(|vertex| offsets[vertex as usize]);
         Arc::new(original)
     }
 
-    fn new(sources: &[Source], rest: Vec<VertexBuffer>, longest: f32) -> Self {
+    /// Subdivision adds at most `budget` vertices.
+    fn new(sources: &[Source], rest: Vec<VertexBuffer>, longest: f32, budget: usize) -> Self {
         let shape = |(source, rest): (&Source, &VertexBuffer)| {
             let triangles: Vec<_> =
                 source.data.data_ref().geometry_buffer.iter().map(|it| it.0).collect();
@@ -173,7 +175,7 @@ impl Original {
         let (mut vertices, mut faces, mut parts, mut copies) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for ((source, rest), finer) in
-            sources.iter().zip(rest).zip(subdivide(&shapes, longest, VERTEX_BUDGET))
+            sources.iter().zip(rest).zip(subdivide(&shapes, longest, budget))
         {
             let (placing, first) = (Placing::new(source.to_frame), vertices.len() as u32);
             faces
@@ -205,7 +207,10 @@ impl Original {
             count: vertices.len() as u32,
             lists: Lists::new(vertices.len(), copies.iter().copied()),
         };
-        let skin = SharedSkin { skin: Skin::new(&vertices, &faces).into(), is_own: false };
+        let skin = SharedSkin {
+            skin: Skin::for_edges(&vertices, &faces, Some(longest)).into(),
+            is_own: false,
+        };
         Self { parts, copies: copies.into(), skin }
     }
 }
@@ -227,15 +232,8 @@ fn cut_up(
     let runs = Patch::divide(&mut faces, MOST_IN_PART, |it| {
         it.iter().map(|&vertex| Vec3A::from(places[vertex as usize])).sum()
     });
-    let part = |faces: &[[u32; 3]]| {
-        let mut used = faces.as_flattened().to_vec();
-        used.sort_unstable();
-        used.dedup();
-        let index = |vertex| used.partition_point(|&other| other < vertex) as u32;
-        let triangles = faces.iter().map(|it| TriangleDefinition(it.map(index))).collect();
-        (used, triangles)
-    };
-    runs.into_iter().map(|run| part(&faces[run])).collect()
+    let parts = runs.into_iter().map(|run| Piece::new(&faces[run]));
+    parts.map(|it| (it.points, it.faces.into_iter().map(TriangleDefinition).collect())).collect()
 }
 
 fn picked(all: &VertexBuffer, used: &[u32]) -> VertexBuffer {

@@ -197,7 +197,11 @@ impl Running {
             (self.is_off, self.is_owed) = (false, true);
             self.start(script, step);
         }
-        if !self.is_off && (std::mem::take(&mut self.is_owed) || script.is_busy()) {
+        if !self.is_off
+            && (std::mem::take(&mut self.is_owed)
+                || script.is_busy()
+                || script.is_disturbed(step.graph))
+        {
             self.book::<M>(step);
         }
     }

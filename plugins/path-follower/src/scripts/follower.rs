@@ -16,11 +16,13 @@ use fulcrum_protocol::{
     Carry, Description, Inputs, Mechanism, Outlet, Probes, Review, Sketch, State, Step, Wire,
     mechanism, prelude::*,
 };
-use fyrox::scene::{collider::Collider, rigidbody::RigidBodyMassPropertiesType};
+use fyrox::scene::{collider::Collider, rigidbody::RigidBodyMassPropertiesType, sound::Sound};
 use strum_macros::{AsRefStr, EnumString, VariantNames};
 
 /// Seconds that a game has to give it a path or a first signal, before it warns of having none.
 const WIRING_TIME: f32 = 0.5;
+/// Metres a second below which it is silent.
+const CREEPING: f32 = 0.1;
 
 /// Which wheels are driven.
 #[derive(
@@ -111,6 +113,8 @@ mechanism! {
         /// Suspension travel: metres that a wheel can move up or down from where it was modelled.
         #[reflect(display_name = "Travel (m)", min_value = 0.01, max_value = 1.0, step = 0.02)]
         travel: f32 = 0.2,
+        /// It loops while the vehicle moves, and rises to its own pitch at max speed.
+        running_sound: Handle<Sound> = Handle::NONE,
     }
     saved {
         rests: Vec<Rest>,
@@ -390,6 +394,10 @@ impl Mechanism for PathFollower {
             .zip(&chassis.wheels)
             .for_each(|(mount, wheel)| mount.pose(step.graph, wheel));
         self.chassis = Some(chassis);
+        step.play_running(
+            *self.running_sound,
+            (self.speed.abs() - CREEPING) / self.max_speed.max(1.0),
+        );
         self.outlets[0].send(step, &self.finished_targets, self.log.is_finished);
     }
 }

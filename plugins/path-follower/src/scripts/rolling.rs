@@ -31,14 +31,13 @@ pub(super) fn roll(
     // It does not climb on the player or on its own parts. What is light would be shot away by its weight.
     let is_road = |collider: &Collider| {
         let body = collider.parent();
-        match mass(graph, body) {
-            Some(kilograms) => {
-                body != step.node
-                    && kilograms > clutter::heaviest(tuning)
-                    && !is_player(graph, collider)
+        body != step.node
+            && match mass(graph, body) {
+                Some(kilograms) => {
+                    kilograms > clutter::heaviest(tuning) && !is_player(graph, collider)
+                }
+                None => !is_below(graph, body, step.node),
             }
-            None => !is_below(graph, body, step.node),
-        }
     };
     let hits = [0, 1, 2, 3].map(|index| {
         let (from, travel) = chassis.ray(index, tuning, &motion.pose);

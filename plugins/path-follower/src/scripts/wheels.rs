@@ -5,7 +5,7 @@ use crate::Wheel;
 use fulcrum_bodies::{is_below, lineage, pose, rigid_part, rotation_below};
 use fulcrum_protocol::prelude::*;
 use fyrox::{
-    core::algebra::Matrix4,
+    core::algebra::{Matrix4, Quaternion},
     scene::{
         collider::{Collider, ColliderShape},
         mesh::{
@@ -113,15 +113,17 @@ impl Mount {
             node,
             to_parent: parent.try_inverse().unwrap_or_default(),
             offset: parent.transform_point(&(**local.position()).into()) - centre,
-            axes: [Vector3::y(), Vector3::x()].map(own),
+            axes: [Vector3::y(), Vector3::x()].map(|axis| own(axis).normalize()),
             rest: **local.rotation(),
         }
     }
 
     pub fn pose(&self, graph: &mut Graph, wheel: &Wheel) {
+        let [steer, roll] = [wheel.steer, wheel.roll].map(|angle| (angle / 2.0).sin_cos());
+        let about =
+            |axis: Vector3<f32>, (sin, cos): (f32, f32)| Quaternion::from_parts(cos, axis * sin);
         let turn = |[up, left]: [Vector3<f32>; 2]| {
-            UnitQuaternion::from_scaled_axis(up * wheel.steer)
-                * UnitQuaternion::from_scaled_axis(left * wheel.roll)
+            UnitQuaternion::new_unchecked(about(up, steer) * about(left, roll))
         };
         let offset = turn([Vector3::y(), Vector3::x()]) * self.offset;
         let position =

@@ -164,6 +164,10 @@ impl Player {
         )
     }
 
+    fn publish_play_space(&mut self) {
+        (self.play_space.node, self.play_space.camera) = (*self.space, *self.head);
+    }
+
     fn begin(&mut self, ctx: &mut ScriptContext) -> Result<(), String> {
         let input = ctx.plugins.of_type_ref::<InputPlugin>().map(|plugin| plugin.input().clone());
         for side in Side::BOTH {
@@ -186,7 +190,7 @@ impl Player {
             );
         }
         self.checkpoint.get_or_insert(body.translation.vector);
-        (self.play_space.node, self.play_space.camera) = (*self.space, *self.head);
+        self.publish_play_space();
         self.state = State {
             is_on: true,
             rig: Rig::new(local_pose(step.graph, *self.space), &local_pose(step.graph, *self.head)),

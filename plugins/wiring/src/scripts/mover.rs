@@ -12,6 +12,7 @@ use fulcrum_protocol::{
     Description, Ink, Inputs, Mechanism, Outlet, Phase, Probes, Rig, Sketch, State, Step, Wire,
     mechanism, prelude::*, require, require_part,
 };
+use fyrox::scene::sound::Sound;
 
 /// Seconds that one which has gone back waits before it tries again.
 const RETRY_TIME: f32 = 1.0;
@@ -39,6 +40,8 @@ mechanism! {
         goes_back: bool = false,
         /// These get 1 while a player or a thing that cannot give way is blocking it.
         blocked_targets: Vec<Wire> = Vec::new(),
+        /// It loops while the part moves, and is lower while that is slowed.
+        running_sound: Handle<Sound> = Handle::NONE,
     }
     saved {
         rest_position: Option<Vector3<f32>>,
@@ -55,6 +58,7 @@ mechanism! {
         /// While it is going back: the seconds that it has yet to wait when it gets there.
         retreat: Option<f32>,
         is_blocked: bool,
+        is_sounding: bool,
         outlet: Outlet,
     }
 }
@@ -183,7 +187,7 @@ impl Mechanism for Mover {
     }
 
     fn is_busy(&self) -> bool {
-        self.position() != self.wanted || self.is_blocked
+        self.position() != self.wanted || self.is_blocked || self.is_sounding
     }
 
     fn describe(&self, description: &mut Description) {
@@ -226,6 +230,13 @@ impl Mechanism for Mover {
         let position = if is_start { self.wanted } else { self.advance(step) };
         self.position = Some(position);
         self.outlet.send(step, &self.blocked_targets, self.is_blocked);
+        let pace = if is_start {
+            0.0
+        } else {
+            (position - self.before).abs() * *self.seconds / step.seconds
+        };
+        self.is_sounding = pace > 0.0 && self.running_sound.is_some();
+        step.play_running(*self.running_sound, pace);
 
         let (part, local) = (step.or_own(*self.part), self.place(position));
         let (place, rotation) = (local.translation.vector, local.rotation);

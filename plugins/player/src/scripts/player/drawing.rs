@@ -27,17 +27,17 @@ impl Player {
     /// wall.
     pub fn follow_while_paused(graph: &mut Graph, poses: &Frame) {
         let tracking = &poses.tracking;
-        Self::put_away_parts(graph);
+        let found = graph
+            .pair_iter_mut()
+            .find_map(|(node, it)| Some((node, it.try_get_script_mut::<Self>()?)));
+        let Some((body, player)) = found else { return };
         // A level may be paused before its first step.
-        for it in graph.linear_iter_mut().filter_map(|node| node.try_get_script_mut::<Self>()) {
-            (it.play_space.node, it.play_space.camera) = (*it.space, *it.head);
-        }
-        let player =
-            graph.pair_iter().find_map(|(node, it)| Some((node, it.try_get_script::<Self>()?)));
-        let Some(((body, player), head)) = player.zip(tracking.head) else { return };
+        player.publish_play_space();
         let (parts, room, camera, height) =
             (*player.parts, *player.space, *player.head, player.state.rig.height());
         let bones = player.state.gloves.each_ref().map(|glove| glove.bones.clone());
+        parts.hide(graph);
+        let Some(head) = tracking.head else { return };
         if ![room, camera].iter().all(|&node| graph.is_valid_handle(node)) {
             return;
         }
