@@ -43,7 +43,8 @@ pub(crate) struct Play {
 /// The level that a designer chose for an export, which has its `data` beside the executable.
 fn exported_level() -> Option<PathBuf> {
     let folder = std::env::current_exe().ok()?.parent()?.to_owned();
-    Some(folder.join(std::fs::read_to_string(folder.join("data/start_level.txt")).ok()?.trim()))
+    let name = std::fs::read_to_string(folder.join("data/start_level.txt")).ok()?;
+    Some(folder.join(name.trim_start_matches('\u{feff}').trim()))
 }
 
 pub(crate) fn xr_plugin(runtime: Option<Runtime>, input: Input, clock: Clock) -> XrPlugin {

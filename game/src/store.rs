@@ -63,7 +63,7 @@ fn read_progress(path: &Path) -> Result<Progress, Box<dyn Error>> {
     if text.len() as u64 > LARGEST_FILE {
         return Err("it is over the limit of 1 MiB".into());
     }
-    match toml::from_str::<Progress>(&text).map_err(|cause| cause.message().to_owned())? {
+    match toml::from_str::<Progress>(&text).map_err(|cause| fulcrum_input::explain(&cause))? {
         progress if progress.version <= VERSION => Ok(progress),
         progress => Err(format!(
             "this game reads version {VERSION} of the format, not {}",

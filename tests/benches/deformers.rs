@@ -52,9 +52,10 @@ fn step_time(kind: Kind) -> f64 {
     // A game always has something awake.
     let ball = stage::block(&mut scene.graph, [-9.0, 0.0, 0.0], Some(1.0));
     scene.graph[ball].as_rigid_body_mut().set_can_sleep(false);
-    let panels = scene.graph.pair_iter().filter(|it| it.1.has_script::<Deformer>()).map(|it| it.0);
+    let panels: Vec<_> =
+        scene.graph.pair_iter().filter(|it| it.1.has_script::<Deformer>()).map(|it| it.0).collect();
     let lots: Vec<Vec<_>> = match kind {
-        Kind::Dented(count) => Vec::from_iter(panels).chunks(count).map(Vec::from).collect(),
+        Kind::Dented(count) => panels.chunks(count).map(Vec::from).collect(),
         _ => Vec::new(),
     };
     let at_rest = SETTLING * lots.len().max(1);

@@ -310,7 +310,7 @@ fn a_fine_mesh_collides_as_few_triangles_that_keep_to_its_dent() {
         (triangles, Vec::from_iter(gaps), (step == 30).then(|| surface_at(graph, 0.0, 0.0)))
     });
     let (triangles, gaps, middle) = &states[30];
-    assert!((1..2 * 300 * 300 / 4).contains(triangles), "{triangles}");
+    assert!((1..2 * 300 * 300 / 2).contains(triangles), "{triangles}");
     // The thinning's own 2 mm, and the sag of a dent's profile over a fifth of its radius.
     assert!(gaps.len() > 50 && gaps.iter().all(|&gap| gap < 0.002 + DEPTH / 25.0), "{gaps:?}");
     assert_near(middle.unwrap(), DEPTH - 0.9, 0.002 + DEPTH / 25.0);

@@ -32,6 +32,7 @@ HANDS = {
 FROM_TESTS = {
     "menu": "menu-pause",
     "result": "job-result",
+    "vr": "vr-holding",
     "signals": "signals-on",
     "objective": "yard-objective",
     **{f"editor-{step}": f"editor-{step}" for step in ("wiring", "preview", "path", "problems")},

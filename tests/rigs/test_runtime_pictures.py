@@ -47,8 +47,9 @@ def test_a_runtime_that_takes_no_depth_is_sent_none(scripted, cue):
 
 def test_what_a_lens_hides_is_not_drawn_and_all_else_is_as_without_a_mask(scripted):
     size, fields = 200, scripted.world["fields_of_view"]
-    scripted.cue(size=[size, size], extensions=[OPENGL, DEPTH, MASK], hands=HANDS_ALOFT)
-    scripted.play()
+    scripted.cue(size=[size, size], extensions=[OPENGL, DEPTH, MASK], head=tracked((0, 1.6, 3), yaw=180))
+    scripted.play("workshop")
+    # Signs are lettered one in each frame.
     scripted.frames(30)
     whole = scripted.capture("scripted-unmasked")
     # The left eye loses all below x + y = -1, and the right all below y - x = -1.
@@ -56,7 +57,7 @@ def test_what_a_lens_hides_is_not_drawn_and_all_else_is_as_without_a_mask(script
     scripted.cue(hidden=hidden, events=["new_mask"])
     masked = scripted.capture("scripted-masked")
     for (before, depth), (after, metres), field, sense in zip(whole, masked, fields, (1, -1), strict=True):
-        left, right, up, down = map(math.tan, field)
+        (left, right, up, down), is_same = map(math.tan, field), []
         for column, row in itertools.product([*range(0, size, 6), size - 1], repeat=2):
             x, y = left + (right - left) * (column + 0.5) / size, up - (up - down) * (row + 0.5) / size
             old, new = (picture.getpixel((column, row)) for picture in (before, after))
@@ -64,7 +65,9 @@ def test_what_a_lens_hides_is_not_drawn_and_all_else_is_as_without_a_mask(script
             if sense * x + y < -1.03:
                 assert new == (0, 0, 0) and metres(column, row) > 100
             elif sense * x + y > -0.9:
-                assert new == old and metres(column, row) == depth(column, row)
+                is_same.append(math.dist(new, old) < 4 and math.isclose(metres(column, row), depth(column, row), rel_tol=0.001))
+        # The body still settles by a fraction of a millimetre, which shows at a few edges.
+        assert len(is_same) > 500 and sum(is_same) > 0.99 * len(is_same)
 
 
 def test_a_shadows_edge_is_the_same_in_both_eyes_and_does_not_crawl(scripted):

@@ -279,6 +279,14 @@ impl Settings {
 
 /// TOML's own message. For a name that is not known, it gives the nearest in place of the whole list.
 pub fn explain(error: &toml::de::Error) -> String {
+    let is_syntax = !["unknown", "invalid type"].iter().any(|it| error.message().starts_with(it));
+    // Text that is pasted from a web page or a word processor has these. The error's own text has the line.
+    if is_syntax && error.to_string().contains(['\u{a0}', '“', '”', '‘', '’']) {
+        return format!(
+            "{}. The line has a no-break space or a curly quote: type a plain one",
+            error.message()
+        );
+    }
     let (message, mut names) = (error.message(), error.message().split('`').skip(1).step_by(2));
     let wanted = names.next().filter(|_| message.starts_with("unknown"));
     let nearest = wanted.and_then(|wanted| {
