@@ -66,8 +66,8 @@ routes: packages
 	$(PYTHON) tests/pilot/pump_room.py $(CARGO_TARGET_DIR)/release/fulcrum
 
 pictures: test-packages
-	FULCRUM_PICTURES=1 $(PYTEST) tests/rigs/test_editor*.py tests/rigs/test_menus.py tests/rigs/test_jobs.py \
-		-k 'a_packed_course or becomes_a_level or wires_are_listed or a_puzzle or lost_scripts or continue_and_restart or which_wires'
+	FULCRUM_PICTURES=1 $(PYTEST) tests/rigs/test_editor*.py tests/rigs/test_menus.py tests/rigs/test_jobs.py tests/rigs/test_vr.py \
+		-k 'a_packed_course or becomes_a_level or wires_are_listed or a_puzzle or lost_scripts or continue_and_restart or which_wires or a_controller_opens'
 	xvfb-run -a -s '-screen 0 1280x720x24' $(PYTHON) tests/rigs/pictures.py
 
 dist: packages
