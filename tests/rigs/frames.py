@@ -2,6 +2,7 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -27,6 +28,17 @@ def measure(*arguments, **variables):
     return json.loads(run("frames", *arguments, **NO_DRIVER, **variables)[-1])["views"]
 
 
+def compare(level, rounds):
+    """Measures each way of drawing in turn. For each: its most draw calls and triangles, and its busiest view's µs."""
+    unmerged = {"FULCRUM_NO_MERGING": "1"}
+    plain = {**unmerged, "FULCRUM_PLAIN_EYES": "1"}
+    ways = [([], {}), ([], plain), ([], unmerged), (["empty"], plain)]
+    runs = [[measure(level, *words, **variables) for words, variables in ways] for _ in range(rounds)]
+    busiest = max(range(len(runs[0][1])), key=lambda view: runs[0][1][view][1])
+    most = [[max(view[what] for view in views) for what in (1, 2)] for views in runs[0]]
+    return [(*most[way], statistics.median(it[way][busiest][0] for it in runs) * 1e6) for way in range(len(ways))]
+
+
 def row(name, ours, baseline, unit, figure, most):
     verdict = f"at most {most} {'met' if figure <= most else 'MISSED'}" if most else ""
     print(f"{name:<58} {ours:>10.1f} {unit} {baseline:>10.1f} {unit} {ours / baseline:>7.3f}  {verdict}")
@@ -35,15 +47,10 @@ def row(name, ours, baseline, unit, figure, most):
 if __name__ == "__main__":
     print(*run("uploads"), *run("stereo", **NO_DRIVER), sep="\n")
     for level in ("workshop", "yard", "pump_room"):
-        merged, unmerged = measure(level), measure(level, FULCRUM_NO_MERGING="1")
-        plain = measure(level, FULCRUM_NO_MERGING="1", FULCRUM_PLAIN_EYES="1")
-        calls, triangles = ([max(view[what] for view in views) for views in (merged, plain)] for what in (1, 2))
-        busiest = max(range(len(plain)), key=lambda view: plain[view][1])
-        ours, *others = (views[busiest][0] * 1e6 for views in (merged, plain, unmerged))
-        row(f"{level}: most draw calls in a stereo frame / plain", *calls, "  ", calls[0], 300)
-        row("  most triangles, in thousands / plain", *(it / 1000 for it in triangles), "  ", 0, None)
-        row("  CPU time of its busiest frame / plain", ours, others[0], "µs", ours / others[0], level == "yard" and 0.4)
-        row("  the same / unmerged, with shared shadow maps", ours, others[1], "µs", 0, None)
-        if level == "yard":
-            empty = measure(level, "empty", FULCRUM_NO_MERGING="1", FULCRUM_PLAIN_EYES="1")[busiest][0] * 1e6
-            row("  two eyes that draw no mesh and no shadow / plain", empty, others[0], "µs", 0, None)
+        calls, triangles, times = zip(*compare(level, 3 if level == "yard" else 1), strict=True)
+        ours, plain, unmerged, empty = times
+        row(f"{level}: most draw calls in a stereo frame / plain", *calls[:2], "  ", calls[0], 300)
+        row("  most triangles, in thousands / plain", *(it / 1000 for it in triangles[:2]), "  ", 0, None)
+        row("  CPU time of its busiest frame / plain", ours, plain, "µs", ours / plain, level == "yard" and 0.4)
+        row("  the same / unmerged, with shared shadow maps", ours, unmerged, "µs", 0, None)
+        row("  two eyes that draw no mesh and no shadow / plain", empty, plain, "µs", 0, None)

@@ -65,7 +65,9 @@ def test_what_a_lens_hides_is_not_drawn_and_all_else_is_as_without_a_mask(script
             if sense * x + y < -1.03:
                 assert new == (0, 0, 0) and metres(column, row) > 100
             elif sense * x + y > -0.9:
-                is_same.append(math.dist(new, old) < 4 and math.isclose(metres(column, row), depth(column, row), rel_tol=0.001))
+                is_same.append(
+                    math.dist(new, old) < 4 and math.isclose(metres(column, row), depth(column, row), rel_tol=0.001)
+                )
         # The body still settles by a fraction of a millimetre, which shows at a few edges.
         assert len(is_same) > 500 and sum(is_same) > 0.99 * len(is_same)
 

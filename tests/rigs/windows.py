@@ -26,7 +26,7 @@ def test_it_is_a_windowed_program_that_asks_for_the_fast_gpu_and_needs_only_wind
 
 def test_the_playtests_pass_with_the_yard_on_each_device_and_with_windows_line_endings(launch, tmp_path):
     folder = shutil.copytree(wine.UNPACKED / "playtests", tmp_path / "Übungen 山田")
-    for file in folder.iterdir():
+    for file in folder.rglob("*.toml"):
         file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
     run = launch(*wine.command(), "playtest", wine.path(folder))
     assert run.ending() == 0, run.log

@@ -30,7 +30,7 @@ pub use standing::{Resume, Standing};
 use fulcrum_input::Input;
 use fulcrum_protocol::{Mechanism, prelude::*, register_enum, register_wires};
 use fyrox::{fxhash::FxHashMap, scene::Scene};
-use std::sync::Arc;
+use std::{panic::AssertUnwindSafe, sync::Arc};
 
 /// Adds this crate's scripts, letters the signs, and shows the way to the current step.
 #[derive(Debug, Default, Visit, Reflect)]
@@ -38,14 +38,15 @@ use std::sync::Arc;
 pub struct MissionPlugin {
     #[visit(skip)]
     input: Input,
+    /// The plugin was released as unwind-safe. These are only caches.
     #[visit(skip)]
-    scenes: FxHashMap<Handle<Scene>, (roster::Roster, guide::Guide)>,
+    scenes: AssertUnwindSafe<FxHashMap<Handle<Scene>, (roster::Roster, guide::Guide)>>,
 }
 
 impl MissionPlugin {
     /// A plugin whose signs name the controls of `input`.
     pub fn new(input: Input) -> Self {
-        Self { input, scenes: FxHashMap::default() }
+        Self { input, scenes: Default::default() }
     }
 }
 
