@@ -58,8 +58,6 @@ def launch(display, tmp_path):
     programs = []
     if wine.IS_ON:
         wine.forget_settings()
-        # When a window draws the cursor in from outside itself, Wine reports that as raw motion of the mouse.
-        display.xdotool("mousemove", 800, 450)
 
     def launch(*command, folder=tmp_path, **variables):
         environment = {**display.environment, **unpainted(), "XDG_CONFIG_HOME": str(tmp_path), **variables}

@@ -76,3 +76,12 @@ def test_after_a_double_click_a_fatal_error_is_in_a_dialog_and_in_the_log(displa
     assert "has no headset" in (wine.CONFIG / "fulcrum.log").read_text()
     display.screenshot("windows-dialog", dialog)
     display.xdotool("windowactivate", "--sync", dialog, "key", "Return")
+
+
+def test_a_level_begins_facing_its_way_wherever_the_cursor_was(display, play):
+    for place in ((300, 200), (1500, 850)):
+        display.xdotool("mousemove", *place)
+        game = play()
+        game.settle(10)
+        assert game["Player.gaze"] == pytest.approx([0, 0, 1], abs=0.001)
+        game.stop()

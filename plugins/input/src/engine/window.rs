@@ -10,6 +10,10 @@ use fyrox::{
     window::CursorGrabMode,
 };
 
+/// Frames after the mouse is taken in which its motion is ignored. That is from before, as while a level
+/// loaded, or under Wine is the cursor's jump into the window.
+const STALE_FRAMES: u8 = 2;
+
 #[derive(Debug, Default)]
 pub(super) struct Window {
     has_mouse: bool,
@@ -17,6 +21,7 @@ pub(super) struct Window {
     /// something, since Windows passes the focus to and fro as a window opens.
     wants_mouse: bool,
     is_in_menu: bool,
+    frames_with_mouse: u8,
 }
 
 impl Window {
@@ -51,8 +56,12 @@ impl Window {
         );
         self.wants_mouse &= !(is_players && self.has_mouse);
         match event {
+            Event::AboutToWait => {
+                self.frames_with_mouse =
+                    if self.has_mouse { self.frames_with_mouse.saturating_add(1) } else { 0 };
+            }
             Event::DeviceEvent { event: DeviceEvent::MouseMotion { delta }, .. }
-                if self.has_mouse =>
+                if self.has_mouse && self.frames_with_mouse >= STALE_FRAMES =>
             {
                 devices.move_mouse(Vector2::new(delta.0 as f32, delta.1 as f32));
             }
