@@ -97,8 +97,9 @@ class Scripted:
         if by_keys:
             self.display.xdotool("windowactivate", "--sync", self.display.window("^Fulcrum$"))
             self.game.settle()
-        while self.game.pages[-1]["selected"] != self.game.row(label)[0]:
+        while (selected := self.game.pages[-1]["selected"]) != self.game.row(label)[0]:
             self.display.xdotool("key", "Down") if by_keys else self.tap(STICK, -1)
+            self.game.wait(lambda old=selected: self.game.pages[-1]["selected"] != old, "the next row")
             self.game.settle(3)
         self.display.xdotool("key", "Return") if by_keys else self.tap(RIGHT + "trigger/value")
 
