@@ -40,6 +40,7 @@ def test_an_installed_game_plays_and_playtests_from_a_read_only_place(launch, tm
     run("chmod", "-R", "u+w", home)
 
 
+@pytest.mark.painted
 def test_a_fresh_project_adds_the_player_and_a_lever_as_the_readme_says(display, launch, tmp_path):
     run("cargo", "install", "fyrox-template", "--version", "1.0.1", "--root", TARGET / "template")
     run(TARGET / "template/bin/fyrox-template", "init", "--name", "fresh", "--style", "3d", folder=tmp_path)
