@@ -2,7 +2,6 @@
 
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -36,7 +35,8 @@ def compare(level, rounds):
     runs = [[measure(level, *words, **variables) for words, variables in ways] for _ in range(rounds)]
     busiest = max(range(len(runs[0][1])), key=lambda view: runs[0][1][view][1])
     most = [[max(view[what] for view in views) for what in (1, 2)] for views in runs[0]]
-    return [(*most[way], statistics.median(it[way][busiest][0] for it in runs) * 1e6) for way in range(len(ways))]
+    # A busy machine doubles the times for seconds on end, and never shortens them.
+    return [(*most[way], min(it[way][busiest][0] for it in runs) * 1e6) for way in range(len(ways))]
 
 
 def row(name, ours, baseline, unit, figure, most):
@@ -47,7 +47,7 @@ def row(name, ours, baseline, unit, figure, most):
 if __name__ == "__main__":
     print(*run("uploads"), *run("stereo", **NO_DRIVER), sep="\n")
     for level in ("workshop", "yard", "pump_room"):
-        calls, triangles, times = zip(*compare(level, 3 if level == "yard" else 1), strict=True)
+        calls, triangles, times = zip(*compare(level, 4 if level == "yard" else 2), strict=True)
         ours, plain, unmerged, empty = times
         row(f"{level}: most draw calls in a stereo frame / plain", *calls[:2], "  ", calls[0], 300)
         row("  most triangles, in thousands / plain", *(it / 1000 for it in triangles[:2]), "  ", 0, None)

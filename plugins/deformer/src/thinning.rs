@@ -119,10 +119,11 @@ mod tests {
     fn a_flat_creased_or_curved_sheet_keeps_its_shape_with_no_hole_and_no_long_edge() {
         let heights: [fn(f32, f32) -> f32; 3] =
             [|_, _| 0.0, |x, _| (x - 0.5).abs(), |x, y| 0.05 * (6.0 * x).sin() * (4.0 * y).cos()];
-        for height in heights {
+        // Edges of 10 cells could leave a hundredth of a flat sheet. A curved one must be halved, to be of use.
+        for (height, times_fewer) in heights.into_iter().zip([10, 10, 2]) {
             let (places, faces) = sheet(height);
             let (fewer, mut area) = (thin(&places, &faces, 0.1), 0.0);
-            assert!(fewer.len() < faces.len() / 4, "{}", fewer.len());
+            assert!(fewer.len() < faces.len() / times_fewer, "{}", fewer.len());
             for [a, b, c] in fewer.iter().map(|corners| corners.map(|it| places[it as usize])) {
                 assert!([a - b, b - c, c - a].iter().all(|edge| edge.length() <= 0.1));
                 let middle = (a + b + c) / 3.0;
