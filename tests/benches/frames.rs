@@ -1,5 +1,5 @@
-//! The draw calls and the CPU time of a level's stereo frames, from many places and headings.
-//! `tests/rigs/frames.py` runs it, with a driver that draws nothing.
+//! The draw calls and the times of a level's stereo frames, from many places and headings.
+//! `tests/rigs/frames.py` runs it with a driver that draws nothing, and `tests/rigs/gpu_frames.py` with a real one.
 
 use crate::median;
 use fulcrum_input::Input;
@@ -9,10 +9,11 @@ use fyrox::{
     engine::{GraphicsContext, executor::Executor},
     event::Event,
     event_loop::EventLoop,
-    renderer::QualitySettings,
+    graphics::error::FrameworkError,
+    renderer::{QualitySettings, RenderPassStatistics, SceneRenderPass, SceneRenderPassContext},
     scene::collider::BitMask,
 };
-use std::{cell::RefCell, rc::Rc, time::Instant};
+use std::{any::TypeId, cell::RefCell, rc::Rc, time::Instant};
 
 /// Frames in which things settle and are merged, and then at each view.
 const WARM_UP: usize = 400;
@@ -41,8 +42,33 @@ struct Tour {
     /// Whether the eyes draw no mesh and no shadow, which leaves what the engine does for any two cameras.
     is_empty: bool,
     began: Option<Instant>,
-    /// Each frame's seconds, draw calls and triangles.
-    frames: Vec<[f64; 3]>,
+    /// Seconds until this frame's second eye was handed over, and until the GPU had drawn it.
+    handed_over: [f64; 2],
+    /// Each frame's seconds, draw calls and triangles, and then those two.
+    frames: Vec<[f64; 5]>,
+}
+
+fn is_asked(word: &str) -> bool {
+    std::env::args().any(|argument| argument == word)
+}
+
+impl SceneRenderPass for Tour {
+    fn on_ldr_render(
+        &mut self,
+        pass: SceneRenderPassContext,
+    ) -> Result<RenderPassStatistics, FrameworkError> {
+        let is_last = pass.scene.graph[pass.observer.handle].name() == "Right eye";
+        if let Some(began) = self.began.filter(|_| is_last) {
+            let sent = began.elapsed();
+            pass.server.finish();
+            self.handed_over = [sent, began.elapsed()].map(|it| it.as_secs_f64());
+        }
+        Ok(Default::default())
+    }
+
+    fn source_type_id(&self) -> TypeId {
+        TypeId::of::<Self>()
+    }
 }
 
 /// It is the first plugin, so that its times take in what the others do before a frame is drawn.
@@ -66,12 +92,20 @@ impl Plugin for Guide {
             ..QualitySettings::high()
         };
         quality.hdr_settings.bloom_settings.use_bloom = false;
-        quality.csm_settings.enabled = !self.0.borrow().is_empty;
+        quality.csm_settings.enabled = !self.0.borrow().is_empty && !is_asked("low");
+        quality.fxaa = !is_asked("low");
         Ok(context.graphics_context.as_initialized_mut().renderer.set_quality_settings(&quality)?)
     }
 
-    fn before_rendering(&mut self, _: PluginContext) -> GameResult {
-        self.0.borrow_mut().began = Some(Instant::now());
+    fn before_rendering(&mut self, context: PluginContext) -> GameResult {
+        let tour = &mut *self.0.borrow_mut();
+        // By now the headset's own pass is there, and this one comes after it.
+        if tour.frames.len() == 1 && is_asked("gpu") {
+            let renderer = &mut context.graphics_context.as_initialized_mut().renderer;
+            println!("{}", fulcrum_xr::gl_driver(renderer.graphics_server()).unwrap());
+            renderer.add_render_pass(self.0.clone());
+        }
+        tour.began = Some(Instant::now());
         Ok(())
     }
 
@@ -87,6 +121,8 @@ impl Plugin for Guide {
             began.elapsed().as_secs_f64(),
             drawn.draw_calls as f64,
             drawn.triangles_rendered as f64,
+            tour.handed_over[0],
+            tour.handed_over[1],
         ]);
         let Some(since) = tour.frames.len().checked_sub(WARM_UP).filter(|it| it % EACH == 0) else {
             return Ok(());
@@ -108,11 +144,11 @@ impl Plugin for Guide {
     }
 }
 
-/// Prints a line of JSON: for each view, its median seconds, and its most draw calls and triangles.
+/// Prints a line of JSON: for each view, its median times, and its most draw calls and triangles.
 pub fn run(level: &str) {
     fyrox::core::log::Log::set_log_info(false);
     let (mut executor, input) = (Executor::new(Some(EventLoop::new().unwrap())), Input::default());
-    let is_empty = std::env::args().any(|argument| argument == "empty");
+    let is_empty = is_asked("empty");
     let tour = Rc::new(RefCell::new(Tour { places: places(level), is_empty, ..Tour::default() }));
     fulcrum::assets().install(&mut executor);
     let clock = Clock::install(&mut executor);
@@ -129,10 +165,11 @@ pub fn run(level: &str) {
     }
     executor.scenes.add(scene);
     executor.run();
-    let view = |frames: &[[f64; 3]]| {
+    let view = |frames: &[[f64; 5]]| {
         // The first of them may still show the view before.
         let column = |what: usize| frames[3..].iter().map(move |frame| frame[what]);
-        [median(column(0).collect()), column(1).fold(0.0, f64::max), column(2).fold(0.0, f64::max)]
+        let (usual, most) = (|it| median(column(it).collect()), |it| column(it).fold(0.0, f64::max));
+        [usual(0), most(1), most(2), usual(3), usual(4)]
     };
     let views: Vec<_> = tour.borrow().frames[WARM_UP..].chunks_exact(EACH).map(view).collect();
     println!("{}", serde_json::json!({ "views": views }));

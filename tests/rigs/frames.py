@@ -13,10 +13,12 @@ from scripted import Scripted
 NO_DRIVER = {"GALLIUM_NOOP": "1", "GALLIUM_THREAD": "0"}
 
 
-def run(*arguments, **variables):
+def run(*arguments, world=None, **variables):
     """The lines that the benchmarks print in a scripted headset, without those of its runtime."""
     with tempfile.TemporaryDirectory() as folder:
-        environment = {**os.environ, **Scripted(None, None, Path(folder)).variables, **variables}
+        headset = Scripted(None, None, Path(folder))
+        headset.cue(**world or {})
+        environment = {**os.environ, **headset.variables, **variables}
         command = [sys.argv[1], *arguments]
         lines = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
     return [line for line in lines.splitlines() if not line.startswith(("xr ", "["))]
