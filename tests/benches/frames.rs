@@ -6,6 +6,7 @@ use fulcrum_input::Input;
 use fulcrum_protocol::{Clock, prelude::*};
 use fulcrum_xr::{Runtime, XrPlugin};
 use fyrox::{
+    core::algebra::Matrix4,
     engine::{GraphicsContext, executor::Executor},
     event::Event,
     event_loop::EventLoop,
@@ -41,6 +42,8 @@ struct Tour {
     places: &'static [[f32; 3]],
     /// Whether the eyes draw no mesh and no shadow, which leaves what the engine does for any two cameras.
     is_empty: bool,
+    /// Where each mesh was once the level had settled, if only what moves is to be drawn.
+    poses: Vec<(Handle<Node>, Matrix4<f32>)>,
     began: Option<Instant>,
     /// Seconds until this frame's second eye was handed over, and until the GPU had drawn it.
     handed_over: [f64; 2],
@@ -50,6 +53,24 @@ struct Tour {
 
 fn is_asked(word: &str) -> bool {
     std::env::args().any(|argument| argument == word)
+}
+
+impl Tour {
+    /// Leaves the hands, and what is over half a metre and moves by itself. No merging or baking can save those.
+    fn hide_what_is_still(&mut self, graph: &mut Graph) {
+        let player = graph.find_handle_by_name_from_root("Player");
+        if self.frames.len() == WARM_UP / 2 {
+            let meshes = graph.linear_iter().filter(|node| node.is_mesh());
+            self.poses = meshes.map(|it| (it.handle(), it.global_transform())).collect();
+        }
+        for (mesh, pose) in self.poses.extract_if(.., |_| self.frames.len() == WARM_UP - 1) {
+            let is_own = fulcrum_bodies::lineage(graph, mesh).any(|it| it.handle() == player);
+            let is_large = graph[mesh].world_bounding_box().half_extents().norm() > 0.25;
+            if !(is_own || is_large && graph[mesh].global_transform() != pose) {
+                *graph[mesh].render_mask = BitMask::none();
+            }
+        }
+    }
 }
 
 impl SceneRenderPass for Tour {
@@ -100,7 +121,7 @@ impl Plugin for Guide {
     fn before_rendering(&mut self, context: PluginContext) -> GameResult {
         let tour = &mut *self.0.borrow_mut();
         // By now the headset's own pass is there, and this one comes after it.
-        if tour.frames.len() == 1 && is_asked("gpu") {
+        if tour.frames.len() == 1 && tour.began.is_none() && is_asked("gpu") {
             let renderer = &mut context.graphics_context.as_initialized_mut().renderer;
             println!("{}", fulcrum_xr::gl_driver(renderer.graphics_server()).unwrap());
             renderer.add_render_pass(self.0.clone());
@@ -124,6 +145,9 @@ impl Plugin for Guide {
             tour.handed_over[0],
             tour.handed_over[1],
         ]);
+        if is_asked("moving") {
+            context.scenes.iter_mut().for_each(|scene| tour.hide_what_is_still(&mut scene.graph));
+        }
         let Some(since) = tour.frames.len().checked_sub(WARM_UP).filter(|it| it % EACH == 0) else {
             return Ok(());
         };
@@ -156,19 +180,22 @@ pub fn run(level: &str) {
     fulcrum::add_plugins(&mut executor, &input);
     let mut scene =
         fulcrum_assets::load_level(&executor, format!("data/levels/{level}.rgs").as_ref()).unwrap();
-    executor.add_plugin(XrPlugin::new(Runtime::connect().unwrap(), input, clock));
     if is_empty {
         let head = scene.graph.find_handle_by_name_from_root("Head");
         *scene.graph[head].render_mask = BitMask::none();
-        // It starts the clock again, so that no plugin's time is counted.
+    }
+    if is_empty || is_asked("moving") {
+        // It starts the clock again, so that the time of the plugins before it is not counted.
         executor.add_plugin(Guide(tour.clone()));
     }
+    executor.add_plugin(XrPlugin::new(Runtime::connect().unwrap(), input, clock));
     executor.scenes.add(scene);
     executor.run();
     let view = |frames: &[[f64; 5]]| {
         // The first of them may still show the view before.
         let column = |what: usize| frames[3..].iter().map(move |frame| frame[what]);
-        let (usual, most) = (|it| median(column(it).collect()), |it| column(it).fold(0.0, f64::max));
+        let (usual, most) =
+            (|it| median(column(it).collect()), |it| column(it).fold(0.0, f64::max));
         [usual(0), most(1), most(2), usual(3), usual(4)]
     };
     let views: Vec<_> = tour.borrow().frames[WARM_UP..].chunks_exact(EACH).map(view).collect();

@@ -33,7 +33,7 @@ def compare(level, rounds):
     """Measures each way of drawing in turn. For each: its most draw calls and triangles, and its busiest view's µs."""
     unmerged = {"FULCRUM_NO_MERGING": "1"}
     plain = {**unmerged, "FULCRUM_PLAIN_EYES": "1"}
-    ways = [([], {}), ([], plain), ([], unmerged), (["empty"], plain)]
+    ways = [([], {}), ([], plain), ([], unmerged), (["empty"], plain), (["moving"], unmerged)]
     runs = [[measure(level, *words, **variables) for words, variables in ways] for _ in range(rounds)]
     busiest = max(range(len(runs[0][1])), key=lambda view: runs[0][1][view][1])
     most = [[max(view[what] for view in views) for what in (1, 2)] for views in runs[0]]
@@ -50,9 +50,10 @@ if __name__ == "__main__":
     print(*run("uploads"), *run("stereo", **NO_DRIVER), sep="\n")
     for level in ("workshop", "yard", "pump_room"):
         calls, triangles, times = zip(*compare(level, 4 if level == "yard" else 2), strict=True)
-        ours, plain, unmerged, empty = times
+        ours, plain, unmerged, empty, moving = times
         row(f"{level}: most draw calls in a stereo frame / plain", *calls[:2], "  ", calls[0], 300)
         row("  most triangles, in thousands / plain", *(it / 1000 for it in triangles[:2]), "  ", 0, None)
         row("  CPU time of its busiest frame / plain", ours, plain, "µs", ours / plain, level == "yard" and 0.4)
         row("  the same / unmerged, with shared shadow maps", ours, unmerged, "µs", 0, None)
         row("  two eyes that draw no mesh and no shadow / plain", empty, plain, "µs", 0, None)
+        row("  only what moves, and its shadows / plain", moving, plain, "µs", 0, None)

@@ -2,21 +2,15 @@
 
 use fulcrum_input::EYE_HEIGHT;
 use fulcrum_protocol::{PlaySpace, prelude::*};
-use fyrox::{
-    resource::texture::{TextureResource, TextureResourceExtension},
-    scene::{
-        Scene, SceneContainer,
-        base::BaseBuilder,
-        camera::{Camera, CameraBuilder, Exposure},
-        collider::BitMask,
-    },
+use fyrox::scene::{
+    Scene, SceneContainer,
+    base::BaseBuilder,
+    camera::{Camera, CameraBuilder, Exposure},
 };
 
 pub(crate) struct Cameras {
     pub scene: Handle<Scene>,
     pub replaced: Handle<Camera>,
-    /// It sees nothing. The engine calls a render pass only after a camera, and shadows must be drawn first.
-    pub prelude: Handle<Camera>,
     pub eyes: [Handle<Camera>; 2],
 }
 
@@ -54,20 +48,14 @@ impl Cameras {
                 eye.set_color_grading_lut(camera.color_grading_lut());
                 eye.set_color_grading_enabled(camera.color_grading_enabled());
                 *eye.render_mask = *camera.render_mask;
-                let mut added: [Handle<Camera>; 3] =
-                    [(); 3].map(|()| graph.add_node(Node::new(eye.clone())).transmute());
+                let mut eyes: [Handle<Camera>; 2] =
+                    [(); 2].map(|()| graph.add_node(Node::new(eye.clone())).transmute());
                 // The engine draws cameras in the order of their handles.
-                added.sort_by_key(|camera| camera.index());
-                for (camera, name) in
-                    added.into_iter().zip(["Before the eyes", "Left eye", "Right eye"])
-                {
+                eyes.sort_by_key(|camera| camera.index());
+                for (camera, name) in eyes.into_iter().zip(["Left eye", "Right eye"]) {
                     graph[camera].set_name(name);
                 }
-                let [prelude, eyes @ ..] = added;
-                *graph[prelude].render_mask = BitMask(0);
-                graph[prelude].set_render_target(Some(TextureResource::new_render_target(8, 8)));
-                graph[prelude].projection_mut().set_z_far(0.1);
-                Some(Self { scene, replaced, prelude, eyes })
+                Some(Self { scene, replaced, eyes })
             },
         )
     }
@@ -78,7 +66,7 @@ impl Cameras {
         if let Ok(camera) = graph.try_get_mut(self.replaced) {
             camera.set_enabled(true);
         }
-        for camera in [self.prelude, self.eyes[0], self.eyes[1]] {
+        for camera in self.eyes {
             if graph.is_valid_handle(camera) {
                 graph.remove_node(camera);
             }
@@ -86,7 +74,7 @@ impl Cameras {
     }
 
     pub fn exist(&self, scenes: &SceneContainer) -> bool {
-        let all = [self.replaced, self.prelude, self.eyes[0], self.eyes[1]];
+        let all = [self.replaced, self.eyes[0], self.eyes[1]];
         scenes.try_get(self.scene).is_ok_and(|scene| {
             *scene.enabled && all.iter().all(|&camera| scene.graph.is_valid_handle(camera))
         })

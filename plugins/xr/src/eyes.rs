@@ -130,7 +130,6 @@ impl Eyes {
         };
         let (graph, renderer) = (&mut context.scenes[cameras.scene].graph, &mut graphics.renderer);
         graph[cameras.replaced].set_enabled(views.is_none());
-        graph[cameras.prelude].set_enabled(false);
         for eye in cameras.eyes {
             graph[eye].set_enabled(views.is_some());
         }
@@ -165,16 +164,15 @@ impl Eyes {
         let head =
             cameras.eyes.map(|eye| graph[eye].global_position()).iter().sum::<Vector3<f32>>() / 2.0;
         let sight = (z_far, *graph[cameras.replaced].render_mask);
-        let has_shadows = !self.is_plain
-            && self.shadows.plan(renderer, (cameras.scene, graph), head.into(), sight);
         spare_lighting(renderer, !self.is_plain);
-        graph[cameras.prelude].set_enabled(has_shadows);
-        graph[cameras.prelude].calculate_matrices(Vector2::repeat(1.0));
         // With no camera drawing into it, the engine shows this picture as we leave it.
         let scene = renderer.scene_data_map.get(&cameras.scene);
         self.mirror = scene.map(|scene| {
             (scene.scene_data.ldr_scene_framebuffer.clone(), renderer.get_frame_size())
         });
+        if !self.is_plain {
+            self.drawn += self.shadows.draw(context, cameras.scene, head.into(), sight);
+        }
     }
 
     /// Copies an eye's picture to the runtime. Returns true when it was the last of the frame.
@@ -182,17 +180,6 @@ impl Eyes {
         let Some(cameras) = self.cameras.as_ref().filter(|it| it.scene == pass.scene_handle) else {
             return Ok(false);
         };
-        if cameras.prelude.to_base::<Node>() == pass.observer.handle {
-            match self.shadows.draw(pass) {
-                Ok(drawn) => self.drawn += drawn,
-                Err(cause) => {
-                    Log::err_once(
-                        line!() as usize,
-                        format!("The sun's shadows cannot be drawn: {cause}"),
-                    );
-                }
-            }
-        }
         let side =
             cameras.eyes.iter().position(|eye| eye.to_base::<Node>() == pass.observer.handle);
         let Some(Eye { camera: Some((lens, _)), mask, picture, is_owed: is_owed @ true, .. }) =

@@ -4,10 +4,11 @@
 //! Ours are balls round the head, which move only by whole texels. While the eyes are drawn, the
 //! sun is marked as casting no shadows, and our lighting shader stands in for the engine's.
 
-use crate::{gl, shader};
+use crate::{casters::Finder, gl, lender::Lender, shader};
 use fulcrum_protocol::prelude::*;
 use fyrox::{
-    core::{ImmutableString, algebra::Matrix4, color::Color, log::Log, math::Rect},
+    core::{algebra::Matrix4, log::Log},
+    engine::GraphicsContext,
     graphics::{
         error::FrameworkError,
         framebuffer::{Attachment, GpuFrameBuffer},
@@ -15,20 +16,13 @@ use fyrox::{
         gpu_texture::PixelKind,
     },
     renderer::{
-        RenderPassStatistics, Renderer, SceneRenderPassContext,
-        bundle::{
-            BundleRenderContext, RenderDataBundleStorage, RenderDataBundleStorageOptions,
-            SurfaceInstanceData,
-        },
-        cache::shader::RenderPassContainer,
+        RenderPassStatistics, Renderer, cache::shader::RenderPassContainer,
         observer::ObserverPosition,
     },
     scene::{
         Scene, SceneContainer,
         collider::BitMask,
         light::directional::{DirectionalLight, FrustumSplitOptions},
-        mesh::{BatchingMode, Mesh},
-        node::NodeTrait,
     },
 };
 
@@ -39,20 +33,16 @@ const REACH: f32 = 200.0;
 /// Texels at each edge of a map that its ball leaves for the filter and the snapping.
 const MARGIN: f32 = 8.0;
 
-/// This frame's maps.
-struct Plan {
-    sun: (Handle<Scene>, Handle<DirectionalLight>),
-    cascades: [ObserverPosition; 3],
-    mask: BitMask,
-}
-
 #[derive(Default)]
 pub(crate) struct Shadows {
     /// The engine's own shader, while ours is in its place.
     replaced: Option<RenderPassContainer>,
     /// The three maps side by side, and the texels across each.
     maps: Option<(GpuFrameBuffer, usize)>,
-    plan: Option<Plan>,
+    finder: Finder,
+    lender: Lender,
+    /// While it is marked as casting no shadows.
+    sun: Option<(Handle<Scene>, Handle<DirectionalLight>)>,
     has_failed: bool,
 }
 
@@ -80,26 +70,6 @@ fn cascade(
     }
 }
 
-/// Makes `casters` those of `cascade`, by leaving out the meshes that are beside its map.
-fn narrow(casters: &mut RenderDataBundleStorage, cascade: &ObserverPosition, graph: &Graph) {
-    let to_map = &cascade.view_projection_matrix;
-    let spread = to_map.fixed_view::<2, 3>(0, 0).abs();
-    // The bounds of a batch, or of a terrain's chunk, are not those of its node.
-    let is_beside = |instance: &SurfaceInstanceData| {
-        graph.try_get_of_type::<Mesh>(instance.node_handle).is_ok_and(|mesh| {
-            let bounds = mesh.world_bounding_box();
-            let gap = to_map.transform_point(&bounds.center().into()).xy().coords.abs()
-                - spread * bounds.half_extents();
-            mesh.frustum_culling() && mesh.batching_mode() == BatchingMode::None && gap.max() > 1.0
-        })
-    };
-    casters.observer_position = cascade.clone();
-    casters.bundles.retain_mut(|bundle| {
-        bundle.instances.retain(|instance| !is_beside(instance));
-        !bundle.instances.is_empty()
-    });
-}
-
 fn uniforms(
     direction: Vector3<f32>,
     centre: Vector3<f32>,
@@ -116,15 +86,32 @@ fn uniforms(
 }
 
 impl Shadows {
-    /// Takes over the scene's first directional light that casts shadows, for one frame. Returns
-    /// whether there are maps to draw.
-    pub fn plan(
+    /// Takes over the scene's first directional light that casts shadows for one frame, and draws its maps.
+    pub fn draw(
         &mut self,
-        renderer: &mut Renderer,
-        (scene, graph): (Handle<Scene>, &mut Graph),
+        context: &mut PluginContext,
+        scene: Handle<Scene>,
+        head: Point3<f32>,
+        sight: (f32, BitMask),
+    ) -> RenderPassStatistics {
+        self.try_draw(context, scene, head, sight).unwrap_or_else(|cause| {
+            Log::warn(format!("Shadows will differ between the eyes: {cause}"));
+            self.has_failed = true;
+            Default::default()
+        })
+    }
+
+    fn try_draw(
+        &mut self,
+        context: &mut PluginContext,
+        scene: Handle<Scene>,
         head: Point3<f32>,
         (z_far, mask): (f32, BitMask),
-    ) -> bool {
+    ) -> Result<RenderPassStatistics, FrameworkError> {
+        let GraphicsContext::Initialized(graphics) = context.graphics_context else {
+            return Ok(Default::default());
+        };
+        let (renderer, graph) = (&mut graphics.renderer, &mut context.scenes[scene].graph);
         let quality = renderer.get_quality_settings().csm_settings;
         let sun = graph
             .linear_iter_mut()
@@ -132,12 +119,10 @@ impl Shadows {
             .find(|light| {
                 light.cast_shadows() && light.global_visibility() && light.is_globally_enabled()
             });
-        let Some(sun) = sun.filter(|_| quality.enabled && !self.has_failed) else { return false };
-        if let Err(cause) = self.prepare(renderer, quality.size) {
-            Log::warn(format!("Shadows will differ between the eyes: {cause}"));
-            self.has_failed = true;
-            return false;
-        }
+        let Some(sun) = sun.filter(|_| quality.enabled && !self.has_failed) else {
+            return Ok(Default::default());
+        };
+        let maps = self.prepare(renderer, quality.size)?;
         let radii = match sun.csm_options.split_options {
             FrustumSplitOptions::Absolute { far_planes } => far_planes,
             FrustumSplitOptions::Relative { fractions } => fractions.map(|share| share * z_far),
@@ -153,17 +138,29 @@ impl Shadows {
             *block = uniforms(turn * Vector3::y(), head.coords, radii, to_maps);
         }
         sun.set_cast_shadows(false);
-        self.plan = Some(Plan { sun: (scene, sun.handle().transmute()), cascades, mask });
-        true
+        self.sun = Some((scene, sun.handle().transmute()));
+        let casters = self.finder.find(graph, mask, context.elapsed_time, cascades);
+        self.lender.lend(renderer, context.resource_manager, move |pass| {
+            maps.depth_attachment().and_then(|it| gl::bind(pass.server, &it.texture, UNIT as u32));
+            casters.draw(pass, &maps, quality.size as i32)
+        })
     }
 
-    fn prepare(&mut self, renderer: &mut Renderer, side: usize) -> Result<(), FrameworkError> {
+    /// Returns the maps.
+    fn prepare(
+        &mut self,
+        renderer: &mut Renderer,
+        side: usize,
+    ) -> Result<GpuFrameBuffer, FrameworkError> {
         let server = &*renderer.server;
-        if self.maps.as_ref().is_none_or(|(_, old)| *old != side) {
-            let depth = server.create_2d_render_target("Sun", PixelKind::D32F, 3 * side, side)?;
-            let maps = server.create_frame_buffer(Some(Attachment::depth(depth)), Vec::new())?;
-            self.maps = Some((maps, side));
-        }
+        let maps = match self.maps.take() {
+            Some((maps, old)) if old == side => maps,
+            _ => {
+                let depth =
+                    server.create_2d_render_target("Sun", PixelKind::D32F, 3 * side, side)?;
+                server.create_frame_buffer(Some(Attachment::depth(depth)), Vec::new())?
+            }
+        };
         if self.replaced.is_none() {
             let slot = &mut renderer.renderer_resources.shaders.directional_light;
             let block = uniforms(Vector3::zeros(), Vector3::zeros(), [0.0; 3], Vec::new());
@@ -173,64 +170,12 @@ impl Shadows {
             ours.resources.retain(|resource| resource.binding != UNIT);
             self.replaced = Some(std::mem::replace(slot, ours));
         }
-        Ok(())
-    }
-
-    /// Draws the maps. Call it before either eye is drawn.
-    pub fn draw(
-        &self,
-        pass: &mut SceneRenderPassContext,
-    ) -> Result<RenderPassStatistics, FrameworkError> {
-        let mut drawn = RenderPassStatistics::default();
-        let Some((plan, (maps, side))) = self.plan.as_ref().zip(self.maps.as_ref()) else {
-            return Ok(drawn);
-        };
-        let (name, side) = (ImmutableString::new("DirectionalShadow"), *side as i32);
-        maps.clear(Rect::new(0, 0, 3 * side, side), None, Some(1.0), None);
-        // Each map holds all that a narrower one does, so the scene is walked once, for the widest.
-        let mut cascades = [0, 1, 2].map(|index| (index as i32 * side, &plan.cascades[index]));
-        cascades.sort_by(|a, b| b.1.z_far.total_cmp(&a.1.z_far));
-        let mut casters = RenderDataBundleStorage::from_graph(
-            &pass.scene.graph,
-            plan.mask,
-            pass.elapsed_time,
-            cascades[0].1,
-            name.clone(),
-            RenderDataBundleStorageOptions { collect_lights: false },
-            pass.dynamic_surface_cache,
-        );
-        for (left, cascade) in cascades {
-            narrow(&mut casters, cascade, &pass.scene.graph);
-            let context = BundleRenderContext {
-                texture_cache: pass.texture_cache,
-                render_pass_name: &name,
-                frame_buffer: maps,
-                viewport: Rect::new(left, 0, side, side),
-                uniform_memory_allocator: pass.uniform_memory_allocator,
-                resource_manager: pass.resource_manager,
-                use_pom: false,
-                light_position: &Vector3::zeros(),
-                ambient_light: Color::WHITE,
-                scene_depth: None,
-                renderer_resources: pass.renderer_resources,
-            };
-            let (geometry, shaders) = (&mut *pass.geometry_cache, &mut *pass.shader_cache);
-            drawn += casters.render_to_frame_buffer(
-                pass.server,
-                geometry,
-                shaders,
-                |_| true,
-                |_| true,
-                context,
-            )?;
-        }
-        maps.depth_attachment().and_then(|maps| gl::bind(pass.server, &maps.texture, UNIT as u32));
-        Ok(drawn)
+        Ok(self.maps.insert((maps, side)).0.clone())
     }
 
     /// Gives the sun back to the engine. Call it when the frame has been drawn.
     pub fn end_frame(&mut self, renderer: &mut Renderer, scenes: &mut SceneContainer) {
-        let Some(Plan { sun: (scene, sun), .. }) = self.plan.take() else { return };
+        let Some((scene, sun)) = self.sun.take() else { return };
         if let Some(sun) =
             scenes.try_get_mut(scene).ok().and_then(|it| it.graph.try_get_mut(sun).ok())
         {
