@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import tomllib
 
 import pytest
 from desktop import PROJECT, TARGET, traced
@@ -78,6 +79,16 @@ def test_a_fresh_project_adds_the_player_and_a_lever_as_the_readme_says(display,
     game.wait(pull, "the flag")
 
 
-def test_every_plugin_can_be_packaged():
-    packages = [f"--package=fulcrum-{folder.name}" for folder in (PROJECT / "plugins").iterdir()]
-    run("cargo", "package", "--locked", *packages)
+def test_every_plugin_compiles_from_its_package(tmp_path):
+    """Cargo's own check takes each by itself, and so builds the engine again for each set of features."""
+    names = [f"fulcrum-{folder.name}" for folder in (PROJECT / "plugins").iterdir()]
+    run("cargo", "package", "--locked", "--no-verify", *(f"--package={name}" for name in names))
+    version = tomllib.loads((PROJECT / "Cargo.toml").read_text())["workspace"]["package"]["version"]
+    for name in names:
+        # With the time of unpacking, or cargo would take a file for one that it has checked before.
+        run("tar", "-xzmf", TARGET / f"package/{name}-{version}.crate", "-C", tmp_path)
+    patches = "".join(f'{name}.path = "{name}-{version}"\n' for name in names)
+    workspace = '[workspace]\nresolver = "3"\nmembers = ["fulcrum-*"]\n[patch.crates-io]\n'
+    (tmp_path / "Cargo.toml").write_text(workspace + patches)
+    shutil.copy(PROJECT / "Cargo.lock", tmp_path)
+    run("cargo", "check", "--release", "--workspace", folder=tmp_path)

@@ -244,3 +244,12 @@ def test_the_pause_menu_saves_and_loads_and_says_what_no_longer_fits(display, la
     click(display, game, "Load the save")
     game.wait(lambda: "damaged" in game.pages[-1]["note"], "the refusal")
     assert game["Player.position"] == pytest.approx(saved_at, abs=0.02)
+
+
+def test_an_export_starts_on_the_level_that_a_file_from_notepad_names(launch, tmp_path):
+    (tmp_path / "export/data").mkdir(parents=True)
+    shutil.copy(PROJECT / "tests/fixtures/lever.rgs", tmp_path / "export/data/Übung 1.rgs")
+    (tmp_path / "export/data/start_level.txt").write_bytes("\ufeffdata/Übung 1.rgs \r\n".encode())
+    game = launch(shutil.copy(BINARIES / "executor", tmp_path / "export"), *traced("Lever.value", "Player.grounded"))
+    game.until("Player.grounded", bool)
+    assert game["Lever.value"] == 0

@@ -281,7 +281,8 @@ impl Settings {
 pub fn explain(error: &toml::de::Error) -> String {
     let is_syntax = !["unknown", "invalid type"].iter().any(|it| error.message().starts_with(it));
     // Text that is pasted from a web page or a word processor has these. The error's own text has the line.
-    if is_syntax && error.to_string().contains(['\u{a0}', '“', '”', '‘', '’']) {
+    let is_pasted = |code: &str| code.contains(['\u{a0}', '“', '”', '‘', '’']);
+    if is_syntax && error.to_string().split('#').next().is_some_and(is_pasted) {
         return format!(
             "{}. The line has a no-break space or a curly quote: type a plain one",
             error.message()

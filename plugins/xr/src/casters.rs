@@ -27,8 +27,8 @@ use fyrox::{
 };
 use std::sync::LazyLock;
 
-/// Texels across the smallest thing that is drawn. The filter and the lift leave next to nothing of a smaller one's shadow.
-const SMALLEST: f32 = 8.0;
+/// Texels across the smallest thing that is drawn. The shadows' filter is as wide.
+const SMALLEST: f32 = 3.0;
 /// The shader of the shipped models, which has no holes and moves no vertex.
 const SOLID: &str = "Fulcrum surfaces";
 
