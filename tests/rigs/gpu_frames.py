@@ -16,7 +16,10 @@ def corners(field):
     """What a lens hides, as a tenth of the view: a triangle in each corner."""
     left, right, up, down = map(math.tan, field)
     share = math.sqrt(0.1 / 2)
-    sides = [[(low, low + share * (high - low)), (high, high - share * (high - low))] for low, high in ((left, right), (down, up))]
+    sides = [
+        [(low, low + share * (high - low)), (high, high - share * (high - low))]
+        for low, high in ((left, right), (down, up))
+    ]
     return [[[x, y], [inner_x, y], [x, inner_y]] for x, inner_x in sides[0] for y, inner_y in sides[1]]
 
 

@@ -4,7 +4,7 @@ import itertools
 import math
 
 import pytest
-from PIL import ImageChops
+from PIL import ImageChops, ImageStat
 from scripted import DEPTH, DEPTH_16, DEPTH_24_8, DEPTH_32, MASK, OPENGL, SRGB, tracked
 
 pytestmark = pytest.mark.painted
@@ -107,3 +107,19 @@ def test_a_menu_hangs_before_a_wall_and_behind_a_hand_and_the_wall_still_darkens
     scripted.frames(events=["recentre"])
     scripted.cue(head=tracked((0, 1.6, WALL_BEHIND + 0.5)), hands=HANDS_ALOFT)
     assert scripted.capture("scripted-recentred")[0][1](100, 5) == pytest.approx(1, abs=0.1)
+
+
+def test_the_shared_shadows_of_shipped_models_fall_where_the_engines_own_do(scripted):
+    def floor_by_the_lever(name, **variables):
+        scripted.variables |= variables
+        scripted.cue(size=[160, 160], fields_of_view=SQUARE, head=tracked((0, 1.6, 0)))
+        game = scripted.play("workshop")
+        scripted.frames(4, head=tracked((0, 1.6, -2), pitch=-45))
+        picture = scripted.capture(name)[0][0].convert("L").crop((54, 68, 70, 92))
+        game.stop()
+        return picture
+
+    shared, own = floor_by_the_lever("scripted-shared"), floor_by_the_lever("scripted-own", FULCRUM_PLAIN_EYES="1")
+    # With no shadow, they would differ by more than the picture varies.
+    spread = ImageStat.Stat(own).stddev[0]
+    assert spread > 15 and ImageStat.Stat(ImageChops.difference(shared, own)).mean[0] < spread / 4
