@@ -189,16 +189,17 @@ fn a_folder_runs_with_progress_and_a_summary_and_exits_with_its_worst() {
 #[test]
 fn what_a_web_page_or_a_word_processor_puts_into_toml_is_named() {
     let folder = tempfile::tempdir().unwrap();
-    for (line, is_pasted) in [("rate =\u{a0}60", true), ("level = “yard”", true), ("rate = 60 60", false), ("rate = 60 60 # it’s fast", false)] {
+    for (line, is_pasted) in [
+        ("rate =\u{a0}60", true),
+        ("level = “yard”", true),
+        ("rate = 60 60", false),
+        ("rate = 60 60 # it’s fast", false),
+    ] {
         std::fs::write(folder.path().join("test.toml"), format!("seconds = 1 # ‘short’\n{line}"))
             .unwrap();
         let (status, _, errors) = fulcrum(folder.path(), &["playtest", "test.toml"]);
         assert!(status == 2 && errors.contains("line 2"), "{errors}");
-        assert_eq!(
-            errors.contains("a no-break space or a curly quote"),
-            is_pasted,
-            "{errors}"
-        );
+        assert_eq!(errors.contains("a no-break space or a curly quote"), is_pasted, "{errors}");
     }
 }
 

@@ -9,6 +9,7 @@ use fyrox::{
     scene::{
         Scene,
         base::BaseBuilder,
+        camera::CameraBuilder,
         collider::BitMask,
         mesh::{
             Mesh, MeshBuilder,
@@ -50,6 +51,11 @@ fn drawn(graph: &Graph) -> (usize, usize, f64) {
     (calls, count, moment)
 }
 
+fn set_masks(graph: &mut Graph, root: Handle<Node>, mask: BitMask) {
+    let nodes: Vec<_> = graph.traverse_handle_iter(root).collect();
+    nodes.into_iter().for_each(|node| *graph[node].render_mask = mask);
+}
+
 #[test]
 fn whatever_changes_the_merged_level_draws_the_same_triangles_in_fewer_calls() {
     let mut engine = stage::engine();
@@ -67,15 +73,20 @@ fn whatever_changes_the_merged_level_draws_the_same_triangles_in_fewer_calls() {
     let mut scenery = Scenery::new(&mut scenes[0].graph, true);
     type Change = fn(&mut Graph, &[Handle<Node>]);
     // Each with the calls straight after it, and those once all has settled. At first, scenery is one and details are another.
-    let changes: [(Change, [usize; 2]); 6] = [
+    let changes: [(Change, [usize; 2]); 9] = [
         (|_, _| {}, [2, 2]),
         (|graph, nodes| graph[nodes[3]].set_position(Vector3::new(1.0, 2.0, 3.0)), [3, 2]),
         (|graph, nodes| _ = graph[nodes[5]].set_visibility(false), [2, 2]),
         (|graph, nodes| _ = graph[nodes[5]].set_visibility(true), [4, 2]),
         (|graph, nodes| graph.remove_node(nodes[2]), [2, 2]),
         (|graph, nodes| graph[nodes[0]].set_position(Vector3::y()), [3, 3]),
+        (|graph, nodes| set_masks(graph, nodes[6], BitMask::none()), [3, 3]),
+        (|graph, nodes| set_masks(graph, nodes[6], BitMask(2)), [4, 4]),
+        // The engine copies each child twice.
+        (|graph, nodes| _ = graph.copy_node_inplace(nodes[3], &mut |_, _| true), [6, 4]),
     ];
     for (change, calls) in changes {
+        scenery.end_frame(&mut scenes[0].graph);
         for scene in &mut scenes {
             change(&mut scene.graph, &nodes);
             scene.graph.update_hierarchical_data();
@@ -123,6 +134,26 @@ fn far_away_a_designers_own_mesh_has_fewer_triangles_and_a_speck_is_not_drawn() 
     let [near, far, back] = [2, 8, 12].map(|step| seen[step]);
     assert_eq!((far.0, back.0, back.1), (near.0 - 1, near.0, near.1));
     assert!(far.1 < near.1 / 2, "{near:?} {far:?}");
+}
+
+#[test]
+fn a_speck_is_drawn_if_another_camera_is_near_it_or_if_it_is_skinned() {
+    let (mut engine, mut scene) = (stage::engine(), Scene::new());
+    fulcrum::add_plugins(&mut engine, &Default::default());
+    stage::spawn(&engine, &mut scene, "player", [0.0, 0.0, -100.0]);
+    let [speck, skinned] = ["Speck", "Skinned"].map(|it| add_ball(&mut scene.graph, it, 6, 0.01));
+    let graph = &mut scene.graph;
+    graph[skinned].as_mesh_mut().surfaces_mut()[0].bones.push(speck);
+    let monitor = CameraBuilder::new(BaseBuilder::new()).build(graph);
+    let mut scenery = None;
+    let seen = stage::run(engine, scene, 6, move |step, Scene { graph, .. }, _| {
+        graph[monitor].set_enabled(step == 4);
+        if step > 1 {
+            scenery.get_or_insert_with(|| Scenery::new(graph, true)).update(graph);
+        }
+        [speck, skinned].map(|it| *graph[it].render_mask == BitMask::all())
+    });
+    assert_eq!(seen[3..6], [[false, true], [true, true], [false, true]]);
 }
 
 #[test]

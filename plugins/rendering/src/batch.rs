@@ -45,8 +45,10 @@ pub(crate) struct Batch {
     largest: f32,
 }
 
-pub(crate) fn distance(bounds: &AxisAlignedBoundingBox, point: Vector3<f32>) -> f32 {
-    (point.sup(&bounds.min).inf(&bounds.max) - point).norm()
+/// From the nearest eye, and 0 if there is none.
+pub(crate) fn distance(bounds: &AxisAlignedBoundingBox, eyes: &[Vector3<f32>]) -> f32 {
+    let gaps = eyes.iter().map(|eye| (eye.sup(&bounds.min).inf(&bounds.max) - eye).norm());
+    gaps.reduce(f32::min).unwrap_or(0.0)
 }
 
 /// Takes packed vertices into world space, and adds their places to `places`.
@@ -170,9 +172,9 @@ impl Batch {
         self.spare.iter_mut().for_each(|spare| spare.retain(stays));
     }
 
-    /// Chooses its level of detail for an eye.
-    pub fn show(&mut self, graph: &mut Graph, eye: Option<Vector3<f32>>) {
-        let distance = eye.map_or(0.0, |eye| distance(&self.bounds, eye));
+    /// Chooses its level of detail for the nearest eye.
+    pub fn show(&mut self, graph: &mut Graph, eyes: &[Vector3<f32>]) {
+        let distance = distance(&self.bounds, eyes);
         let is_far = distance > if self.is_far { FAR } else { FAR * 1.2 };
         if let Some(spare) = self.spare.as_mut().filter(|_| is_far != self.is_far) {
             let triangles = &mut self.data.data_ref().geometry_buffer;

@@ -52,7 +52,7 @@
                     vec3 size = vec3(textureSize(field, 0));
                     // It fades with distance from the head, and is gone before the edge of any field that the head is in.
                     vec3 out_by = abs(place - properties.head) / (grid.w * (0.5 * size - vec3(14.0, 8.0, 14.0)));
-                    float strength = smoothstep(1.0, 0.85, out_by.y) * smoothstep(1.0, 0.6, length(out_by.xz));
+                    float strength = (1.0 - smoothstep(0.85, 1.0, out_by.y)) * (1.0 - smoothstep(0.6, 1.0, length(out_by.xz)));
                     if (strength <= 0.0) return 0.0;
                     vec3 inCells = (place - grid.xyz) / grid.w;
                     float sum = 0.0;

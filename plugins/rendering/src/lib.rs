@@ -14,8 +14,8 @@ pub use weight::{Weight, take_drawn};
 
 use fulcrum_protocol::prelude::*;
 use fyrox::{
-    engine::GraphicsContext, fxhash::FxHashMap, resource::texture::TextureMinificationFilter,
-    scene::Scene,
+    engine::GraphicsContext, event::Event, fxhash::FxHashMap,
+    resource::texture::TextureMinificationFilter, scene::Scene,
 };
 use std::{cell::RefCell, fmt, rc::Rc};
 
@@ -53,6 +53,18 @@ impl Plugin for RenderingPlugin {
         if let GraphicsContext::Initialized(graphics) = context.graphics_context {
             self.contact = Rc::default();
             graphics.renderer.add_render_pass(self.contact.clone());
+        }
+        Ok(())
+    }
+
+    // The engine has no call for after a frame, but an event comes before any script's next step.
+    fn on_os_event(&mut self, _: &Event<()>, context: PluginContext) -> GameResult {
+        for (&scene, scenery) in &mut self.scenes {
+            context
+                .scenes
+                .try_get_mut(scene)
+                .into_iter()
+                .for_each(|it| scenery.end_frame(&mut it.graph));
         }
         Ok(())
     }

@@ -23,6 +23,7 @@ const CELLS: [f32; 2] = [12.0, 64.0];
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Look {
     pub transform: Matrix4<f32>,
+    /// By every camera.
     pub is_drawn: bool,
     surfaces: u64,
 }
@@ -39,7 +40,9 @@ impl Look {
         let flags = hash64(&(mesh.cast_shadows(), mesh.render_path() == RenderPath::Deferred));
         Self {
             transform: mesh.global_transform(),
-            is_drawn: mesh.global_visibility() && mesh.is_globally_enabled(),
+            is_drawn: mesh.global_visibility()
+                && mesh.is_globally_enabled()
+                && *mesh.render_mask == BitMask::all(),
             surfaces: mesh
                 .surfaces()
                 .iter()

@@ -12,7 +12,10 @@ use fulcrum_protocol::{PlaySpace, prelude::*};
 use fyrox::{
     core::math::aabb::AxisAlignedBoundingBox,
     fxhash::FxHashSet,
-    scene::mesh::{Mesh, buffer::VertexAttributeUsage},
+    scene::{
+        camera::Camera,
+        mesh::{Mesh, buffer::VertexAttributeUsage},
+    },
 };
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -32,17 +35,22 @@ struct Piece {
     /// One for each surface, while it is merged.
     keys: Vec<Key>,
     still_for: u32,
-    is_drawn_alone: bool,
     /// In world space, while it has never moved.
     shade: Option<Triangles>,
 }
 
 /// The merged meshes of one scene.
+#[derive(Default)]
 pub struct Scenery {
     pieces: Vec<Piece>,
     batches: BTreeMap<Key, Batch>,
+    /// The player's, which in a headset is switched off and stands for the eyes.
     camera: Handle<Node>,
-    eye: Option<Vector3<f32>>,
+    other_cameras: Vec<Handle<Node>>,
+    /// Where those are that draw, the player's first. None if there is no player.
+    eyes: Vec<Vector3<f32>>,
+    /// From cameras, for this frame.
+    hidden: Vec<Handle<Node>>,
     /// How many nodes the scene had when it was last searched.
     nodes: u32,
     is_merging: bool,
@@ -90,10 +98,9 @@ impl Scenery {
     /// Merges all that it can, unless it is only to shade.
     pub fn new(graph: &mut Graph, is_merging: bool) -> Self {
         graph.update_hierarchical_data();
-        let (pieces, batches, camera, eye, nodes, shade_changes) = Default::default();
-        let mut scenery = Self { pieces, batches, camera, eye, nodes, is_merging, shade_changes };
+        let mut scenery = Self { is_merging, ..Self::default() };
         scenery.search(graph);
-        let (mut vertices, mut shading, mut wanted) = (0, 0, BTreeMap::<_, Vec<_>>::new());
+        let (mut shading, mut wanted) = (0, BTreeMap::<_, Vec<_>>::new());
         for (index, piece) in scenery.pieces.iter_mut().enumerate().filter(|it| it.1.look.is_drawn)
         {
             let Some((mesh, keys)) =
@@ -101,19 +108,14 @@ impl Scenery {
             else {
                 continue;
             };
-            let ([own_vertices, triangles], is_mobile) =
-                (counts(mesh), piece::is_mobile(graph, piece.node));
+            let (triangles, is_mobile) = (counts(mesh)[1], piece::is_mobile(graph, piece.node));
             if !is_mobile
                 && diameter(&piece.bounds) >= SHADING_SIZE
                 && shading + triangles <= MOST_SHADING
             {
                 (piece.shade, shading) = (Some(world_triangles(mesh)), shading + triangles);
             }
-            if is_merging
-                && !(is_mobile && piece::is_large(mesh))
-                && vertices + own_vertices <= MOST_VERTICES
-            {
-                vertices += own_vertices;
+            if is_merging && !(is_mobile && piece::is_large(mesh)) {
                 keys.iter().for_each(|&key| wanted.entry(key).or_default().push(index));
                 piece.still_for = SETTLING;
             }
@@ -140,12 +142,15 @@ impl Scenery {
         scenery
     }
 
-    /// Finds the player's camera, and the meshes that are new.
+    /// Finds the cameras, and the meshes that are new.
     fn search(&mut self, graph: &Graph) {
         self.nodes = graph.node_count();
         let space =
             graph.linear_iter().find_map(|node| node.try_get_script_component::<PlaySpace>());
         self.camera = space.map(|space| space.camera).unwrap_or_default();
+        let cameras = graph.linear_iter().filter(|node| node.is_camera());
+        self.other_cameras =
+            cameras.map(|it| it.handle()).filter(|&it| it != self.camera).collect();
         let known: FxHashSet<_> = self.pieces.iter().map(|it| it.node).collect();
         let new = piece::free_meshes(graph)
             .filter(|mesh| !known.contains(&mesh.handle()) && mesh.name() != batch::NAME);
@@ -155,7 +160,6 @@ impl Scenery {
             bounds: piece::bounds(mesh),
             keys: Vec::new(),
             still_for: 0,
-            is_drawn_alone: true,
             shade: None,
         }));
     }
@@ -168,14 +172,15 @@ impl Scenery {
         self.pieces.iter().for_each(|piece| {
             piece.keys.iter().for_each(|&key| *sizes.entry(key).or_default() += size(piece))
         });
+        let mut total: usize = self.pieces.iter().filter(|it| !it.keys.is_empty()).map(size).sum();
         for &index in joining {
             let piece = &mut self.pieces[index];
             let (keys, size) =
                 (mesh(graph, piece.node).and_then(piece::keys).unwrap_or_default(), size(piece));
-            if keys
-                .iter()
-                .all(|key| key.is_large || sizes.get(key).unwrap_or(&0) + size <= MOST_IN_DETAILS)
-            {
+            let has_room =
+                |key: &Key| key.is_large || sizes.get(key).unwrap_or(&0) + size <= MOST_IN_DETAILS;
+            if total + size <= MOST_VERTICES && keys.iter().all(has_room) {
+                total += size;
                 keys.iter().for_each(|&key| *sizes.entry(key).or_default() += size);
                 parts.extend(keys.iter().map(|&key| (key, Vec::new())));
                 piece.keys = keys;
@@ -202,29 +207,43 @@ impl Scenery {
 
     /// Call it before each frame is drawn.
     pub fn update(&mut self, graph: &mut Graph) {
+        self.end_frame(graph);
         if self.nodes != graph.node_count() {
             self.search(graph);
         }
-        self.eye = graph.try_get_node(self.camera).ok().map(|camera| camera.global_position());
+        self.find_eyes(graph);
         self.notice_changes(graph);
         if !self.is_merging {
             return;
         }
         self.merge_settled(graph);
-        for piece in &mut self.pieces {
+        let is_hidden = |piece: &&Piece| {
             let is_merged = !piece.keys.is_empty()
                 && piece.keys.iter().all(|key| self.batches.contains_key(key));
+            // The bounds of what cannot be merged, such as a skinned mesh, say little of its size.
             let is_speck = || {
-                self.eye.is_some_and(|eye| {
-                    diameter(&piece.bounds) < SPECK * batch::distance(&piece.bounds, eye)
-                })
+                diameter(&piece.bounds) < SPECK * batch::distance(&piece.bounds, &self.eyes)
+                    && mesh(graph, piece.node).and_then(piece::keys).is_some()
             };
-            let is_drawn = !is_merged && !is_speck();
-            if std::mem::replace(&mut piece.is_drawn_alone, is_drawn) != is_drawn {
-                set_drawn(graph, piece.node, is_drawn);
-            }
-        }
-        self.batches.values_mut().for_each(|batch| batch.show(graph, self.eye));
+            piece.look.is_drawn && (is_merged || is_speck())
+        };
+        self.hidden.extend(self.pieces.iter().filter(is_hidden).map(|piece| piece.node));
+        self.hidden.iter().for_each(|&node| set_drawn(graph, node, false));
+        self.batches.values_mut().for_each(|batch| batch.show(graph, &self.eyes));
+    }
+
+    /// Call it when the frame has been drawn, so that a script which reads or copies a mesh finds it as it left it.
+    pub fn end_frame(&mut self, graph: &mut Graph) {
+        self.hidden.drain(..).for_each(|node| set_drawn(graph, node, true));
+    }
+
+    fn find_eyes(&mut self, graph: &Graph) {
+        self.eyes.clear();
+        let Ok(own) = graph.try_get_node(self.camera) else { return };
+        let others = self.other_cameras.iter().flat_map(|&it| graph.try_get_of_type::<Camera>(it));
+        let drawing = others.filter(|it| it.is_enabled() && it.is_globally_enabled());
+        self.eyes.push(own.global_position());
+        self.eyes.extend(drawing.map(|it| it.global_position()));
     }
 
     fn notice_changes(&mut self, graph: &Graph) {
@@ -280,7 +299,7 @@ impl Scenery {
     }
 
     pub(crate) fn eye(&self) -> Option<Vector3<f32>> {
-        self.eye
+        self.eyes.first().copied()
     }
 
     /// What shades its neighbours.

@@ -64,7 +64,8 @@ impl Weight {
                 continue;
             };
             let near = casters.iter().filter(|it| {
-                node.cast_shadows() && crate::batch::distance(&it.0, node.global_position()) < reach
+                node.cast_shadows()
+                    && crate::batch::distance(&it.0, &[node.global_position()]) < reach
             });
             parts.entry(part_of(graph, handle, root)).or_default()[0] +=
                 1 + views * near.map(|it| it.1).sum::<usize>();

@@ -20,6 +20,7 @@ use fyrox::{
         observer::ObserverPosition,
     },
     scene::{
+        Scene,
         collider::BitMask,
         mesh::{BatchingMode, Mesh},
         node::NodeTrait,
@@ -34,17 +35,30 @@ const SOLID: &str = "Fulcrum surfaces";
 
 static PASS: LazyLock<ImmutableString> = LazyLock::new(|| "DirectionalShadow".into());
 
+/// What the two eyes have in common.
+pub(crate) struct Head {
+    pub place: Point3<f32>,
+    /// Metres to the near and the far plane.
+    pub clip: [f32; 2],
+    pub mask: BitMask,
+}
+
 /// What is kept from frame to frame.
 pub(crate) struct Finder {
     solid: MaterialResource,
     sprites: DynamicSurfaceCache,
+    scene: Handle<Scene>,
 }
 
 impl Default for Finder {
     fn default() -> Self {
         let shader = Shader::from_string(include_str!("shaders/caster.shader")).unwrap_or_default();
         let solid = Material::from_shader(ShaderResource::new_embedded(shader));
-        Self { solid: MaterialResource::new_embedded(solid), sprites: Default::default() }
+        Self {
+            solid: MaterialResource::new_embedded(solid),
+            sprites: Default::default(),
+            scene: Handle::NONE,
+        }
     }
 }
 
@@ -66,24 +80,30 @@ fn is_solid(material: &MaterialResource) -> bool {
 impl Finder {
     pub fn find(
         &mut self,
-        graph: &Graph,
-        mask: BitMask,
+        (scene, graph): (Handle<Scene>, &Graph),
+        head: &Head,
         seconds: f32,
         [first, second, third]: [ObserverPosition; 3],
     ) -> Casters {
         // Each map holds all that a narrower one does, so the scene is walked once, for the widest.
         let mut cascades = [(0, first), (1, second), (2, third)];
         cascades.sort_by(|a, b| b.1.z_far.total_cmp(&a.1.z_far));
-        self.sprites.clear();
-        let mut all = RenderDataBundleStorage::from_graph(
-            graph,
-            mask,
-            seconds,
-            &cascades[0].1,
-            PASS.clone(),
-            RenderDataBundleStorageOptions { collect_lights: false },
-            &mut self.sprites,
-        );
+        // With the eyes' own levels of detail, or a coarser terrain would shade the one that is seen.
+        let (translation, [z_near, z_far]) = (head.place.coords, head.clip);
+        let widest = ObserverPosition { translation, z_near, z_far, ..cascades[0].1.clone() };
+        let mut walk = |pass: ImmutableString| {
+            self.sprites.clear();
+            let options = RenderDataBundleStorageOptions { collect_lights: false };
+            let sprites = &mut self.sprites;
+            RenderDataBundleStorage::from_graph(
+                graph, head.mask, seconds, &widest, pass, options, sprites,
+            )
+        };
+        // The engine fills a static batch once, with what is drawn in the first pass that reaches it.
+        if std::mem::replace(&mut self.scene, scene) != scene {
+            walk("GBuffer".into());
+        }
+        let mut all = walk(PASS.clone());
         for bundle in all.bundles.iter_mut().filter(|bundle| is_solid(&bundle.material)) {
             bundle.material = self.solid.clone();
         }
@@ -141,5 +161,64 @@ impl Casters {
             )?;
         }
         Ok(drawn)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fyrox::{
+        core::algebra::Matrix4,
+        scene::{
+            base::BaseBuilder,
+            mesh::{
+                MeshBuilder,
+                surface::{SurfaceBuilder, SurfaceData, SurfaceResource},
+            },
+            terrain::{Layer, TerrainBuilder},
+        },
+    };
+
+    /// Under a sun that is straight overhead.
+    fn casters_at(place: Point3<f32>, graph: &mut Graph) -> RenderDataBundleStorage {
+        graph.update(Vector2::repeat(1.0), 0.0, Default::default());
+        let cascade = |radius| crate::shadows::cascade(&Default::default(), place, radius, 1024.0);
+        let head = Head { place, clip: [0.02, 1000.0], mask: BitMask::all() };
+        let cascades = [4.0, 14.0, 50.0].map(cascade);
+        Finder::default().find((Handle::new(0, 1), graph), &head, 0.0, cascades).all
+    }
+
+    #[test]
+    fn the_terrain_under_the_head_casts_its_shadow_in_the_detail_that_an_eye_sees() {
+        let mut graph = Graph::new();
+        TerrainBuilder::new(BaseBuilder::new())
+            .with_width_chunks(0..1)
+            .with_length_chunks(0..1)
+            .with_chunk_size(Vector2::repeat(64.0))
+            .with_height_map_size(Vector2::repeat(131))
+            .with_block_size(Vector2::repeat(33))
+            .with_layers(vec![Layer::default()])
+            .build(&mut graph);
+        let casters = casters_at(Point3::new(8.0, 1.7, 8.0), &mut graph);
+        let patches = casters.bundles.iter().flat_map(|bundle| &bundle.instances);
+        let narrowest = patches.map(|it| it.world_transform.m11).fold(f32::MAX, f32::min);
+        // The engine halves this one within an eighth of an eye's far plane, and again only for an eye inside it.
+        assert!((narrowest - 32.0).abs() < 0.1, "{narrowest}");
+    }
+
+    #[test]
+    fn a_static_batch_keeps_a_part_that_casts_no_shadow() {
+        let mut graph = Graph::new();
+        let cube = |base| {
+            let data = SurfaceResource::new_embedded(SurfaceData::make_cube(Matrix4::identity()));
+            MeshBuilder::new(base).with_surfaces(vec![SurfaceBuilder::new(data).build()])
+        };
+        let pane = cube(BaseBuilder::new().with_cast_shadows(false)).build(&mut graph);
+        let wall = cube(BaseBuilder::new()).build(&mut graph);
+        let batch = cube(BaseBuilder::new().with_child(pane).with_child(wall));
+        batch.with_batching_mode(BatchingMode::Static).build(&mut graph);
+        let casters = casters_at(Point3::origin(), &mut graph);
+        let triangles = casters.bundles.iter().map(|it| it.data.data_ref().geometry_buffer.len());
+        assert_eq!(triangles.sum::<usize>(), 2 * 12);
     }
 }

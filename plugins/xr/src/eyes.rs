@@ -4,6 +4,7 @@ use crate::{
     Runtime, XrError,
     axes::from_xr,
     cameras::Cameras,
+    casters::Head,
     gl,
     lens::Lens,
     mask::{Mask, spare_lighting},
@@ -161,9 +162,8 @@ impl Eyes {
             graph.update_hierarchical_data_for_descendants(camera);
             graph[camera].calculate_matrices(Vector2::from(lens.size).cast());
         }
-        let head =
-            cameras.eyes.map(|eye| graph[eye].global_position()).iter().sum::<Vector3<f32>>() / 2.0;
-        let sight = (z_far, *graph[cameras.replaced].render_mask);
+        let [left, right] = cameras.eyes.map(|eye| graph[eye].global_position());
+        let (place, mask) = (left.lerp(&right, 0.5).into(), *graph[cameras.replaced].render_mask);
         spare_lighting(renderer, !self.is_plain);
         // With no camera drawing into it, the engine shows this picture as we leave it.
         let scene = renderer.scene_data_map.get(&cameras.scene);
@@ -171,7 +171,8 @@ impl Eyes {
             (scene.scene_data.ldr_scene_framebuffer.clone(), renderer.get_frame_size())
         });
         if !self.is_plain {
-            self.drawn += self.shadows.draw(context, cameras.scene, head.into(), sight);
+            self.drawn +=
+                self.shadows.draw(context, cameras.scene, &Head { place, clip: self.clip, mask });
         }
     }
 

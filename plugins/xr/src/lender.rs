@@ -62,8 +62,6 @@ impl Lender {
         renderer.clear_render_passes();
         renderer.add_render_pass(errand.clone());
         renderer.scene_data_map.extend(self.buffers.take().map(|it| (Handle::NONE, it)));
-        // GL may have given the name of something that was dropped to something new.
-        renderer.server.invalidate_resource_bindings_cache();
         let stop = renderer.render_scene(Handle::NONE, &self.scene, 0.0, 0.0, resources).err();
         self.buffers = renderer.scene_data_map.remove(&Handle::NONE);
         renderer.clear_render_passes();

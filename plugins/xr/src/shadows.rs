@@ -4,7 +4,12 @@
 //! Ours are balls round the head, which move only by whole texels. While the eyes are drawn, the
 //! sun is marked as casting no shadows, and our lighting shader stands in for the engine's.
 
-use crate::{casters::Finder, gl, lender::Lender, shader};
+use crate::{
+    casters::{Finder, Head},
+    gl,
+    lender::Lender,
+    shader,
+};
 use fulcrum_protocol::prelude::*;
 use fyrox::{
     core::{algebra::Matrix4, log::Log},
@@ -21,7 +26,6 @@ use fyrox::{
     },
     scene::{
         Scene, SceneContainer,
-        collider::BitMask,
         light::directional::{DirectionalLight, FrustumSplitOptions},
     },
 };
@@ -46,8 +50,15 @@ pub(crate) struct Shadows {
     has_failed: bool,
 }
 
+/// Its Y is the way that the engine lights from, though a parent's uneven scale has sheared its axes.
+fn turn_of(sun: &DirectionalLight) -> UnitQuaternion<f32> {
+    let rigid = fulcrum_bodies::rigid_part(&sun.global_transform()).rotation;
+    let shear = UnitQuaternion::rotation_between(&(rigid * Vector3::y()), &sun.up_vector());
+    shear.unwrap_or_default() * rigid
+}
+
 /// The view from the sun of a ball round `centre`, in a map `side` texels across.
-fn cascade(
+pub(crate) fn cascade(
     sun: &UnitQuaternion<f32>,
     centre: Point3<f32>,
     radius: f32,
@@ -91,10 +102,9 @@ impl Shadows {
         &mut self,
         context: &mut PluginContext,
         scene: Handle<Scene>,
-        head: Point3<f32>,
-        sight: (f32, BitMask),
+        head: &Head,
     ) -> RenderPassStatistics {
-        self.try_draw(context, scene, head, sight).unwrap_or_else(|cause| {
+        self.try_draw(context, scene, head).unwrap_or_else(|cause| {
             Log::warn(format!("Shadows will differ between the eyes: {cause}"));
             self.has_failed = true;
             Default::default()
@@ -105,8 +115,7 @@ impl Shadows {
         &mut self,
         context: &mut PluginContext,
         scene: Handle<Scene>,
-        head: Point3<f32>,
-        (z_far, mask): (f32, BitMask),
+        head: &Head,
     ) -> Result<RenderPassStatistics, FrameworkError> {
         let GraphicsContext::Initialized(graphics) = context.graphics_context else {
             return Ok(Default::default());
@@ -125,21 +134,23 @@ impl Shadows {
         let maps = self.prepare(renderer, quality.size)?;
         let radii = match sun.csm_options.split_options {
             FrustumSplitOptions::Absolute { far_planes } => far_planes,
-            FrustumSplitOptions::Relative { fractions } => fractions.map(|share| share * z_far),
+            FrustumSplitOptions::Relative { fractions } => {
+                fractions.map(|share| share * head.clip[1])
+            }
         }
         .map(|radius| radius.max(0.1));
-        let turn = fulcrum_bodies::rigid_part(&sun.global_transform()).rotation;
-        let cascades = radii.map(|radius| cascade(&turn, head, radius, quality.size as f32));
+        let turn = turn_of(sun);
+        let cascades = radii.map(|radius| cascade(&turn, head.place, radius, quality.size as f32));
         let to_maps = cascades.iter().map(|it| it.view_projection_matrix).collect();
         // The engine sends the defaults of a block that it does not know.
         if let Some(block) =
             renderer.renderer_resources.shaders.directional_light.resources.last_mut()
         {
-            *block = uniforms(turn * Vector3::y(), head.coords, radii, to_maps);
+            *block = uniforms(turn * Vector3::y(), head.place.coords, radii, to_maps);
         }
         sun.set_cast_shadows(false);
         self.sun = Some((scene, sun.handle().transmute()));
-        let casters = self.finder.find(graph, mask, context.elapsed_time, cascades);
+        let casters = self.finder.find((scene, graph), head, context.elapsed_time, cascades);
         self.lender.lend(renderer, context.resource_manager, move |pass| {
             maps.depth_attachment().and_then(|it| gl::bind(pass.server, &it.texture, UNIT as u32));
             casters.draw(pass, &maps, quality.size as i32)
@@ -191,5 +202,28 @@ impl Shadows {
         if let Some(own) = self.replaced.take() {
             renderer.renderer_resources.shaders.directional_light = own;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fyrox::scene::{
+        base::BaseBuilder,
+        light::{BaseLightBuilder, directional::DirectionalLightBuilder},
+        pivot::PivotBuilder,
+    };
+
+    #[test]
+    fn the_maps_look_along_the_light_of_a_sun_whose_parent_is_stretched() {
+        let mut graph = Graph::new();
+        let sun = DirectionalLightBuilder::new(BaseLightBuilder::new(BaseBuilder::new()));
+        let sun = sun.build(&mut graph);
+        let parent = PivotBuilder::new(BaseBuilder::new().with_child(sun)).build(&mut graph);
+        graph[sun].set_rotation(UnitQuaternion::new(Vector3::x() * 45f32.to_radians()));
+        graph[parent].set_scale_xyz(1.0, 3.0, 4.0);
+        graph.update_hierarchical_data();
+        let up = turn_of(&graph[sun]) * Vector3::y();
+        assert!((up - Vector3::new(0.0, 0.6, 0.8)).norm() < 1e-5, "{up}");
     }
 }
