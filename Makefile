@@ -19,7 +19,7 @@ SPEED = "$$(realpath "$$(ls -t $(CARGO_TARGET_DIR)/release/deps/speed-* | grep -
 PYTHON := /usr/bin/python3 -B
 PYTEST := $(PYTHON) -m pytest -p no:cacheprovider -q
 
-.PHONY: play vr edit test check-windows compatible soak bench forge models routes pictures dist dist-test dist-windows test-windows packages test-packages
+.PHONY: play vr edit test check-windows compatible soak bench frame-times forge models routes pictures dist dist-test dist-windows test-windows packages test-packages
 
 play: packages
 	cargo run --release --package fulcrum -- $(LEVEL)
@@ -50,6 +50,12 @@ bench: test-packages
 	cargo build --release --workspace --lib
 	cargo bench --workspace --bench speed
 	@xvfb-run -a $(PYTHON) tests/rigs/frames.py $(SPEED)
+
+# On this display, and so on its GPU.
+frame-times: test-packages
+	cargo build --release --workspace --lib
+	cargo bench --workspace --bench speed --no-run
+	@$(PYTHON) tests/rigs/gpu_frames.py $(SPEED)
 
 forge: packages
 	cargo run --release --package fulcrum-forge

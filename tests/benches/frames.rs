@@ -20,6 +20,7 @@ use std::{any::TypeId, cell::RefCell, rc::Rc, time::Instant};
 const WARM_UP: usize = 400;
 const EACH: usize = 12;
 const HEADINGS: usize = 8;
+const REPEATS: usize = 20;
 
 /// Where a player stands in the course of each level.
 fn places(level: &str) -> &'static [[f32; 3]] {
@@ -37,9 +38,19 @@ fn places(level: &str) -> &'static [[f32; 3]] {
     }
 }
 
+/// Each heading from each place, or with the arguments `only N`, that view again and again.
+fn views(level: &str) -> Vec<([f32; 3], f32)> {
+    let headings = || (0..HEADINGS).map(|it| std::f32::consts::TAU * it as f32 / HEADINGS as f32);
+    let from = |&place| headings().map(move |heading| (place, heading));
+    let all: Vec<_> = places(level).iter().flat_map(from).collect();
+    let only = std::env::args().skip_while(|argument| argument != "only").nth(1);
+    only.map(|index| vec![all[index.parse::<usize>().unwrap()]; REPEATS]).unwrap_or(all)
+}
+
 #[derive(Default)]
 struct Tour {
-    places: &'static [[f32; 3]],
+    /// Each a place, and radians of heading.
+    views: Vec<([f32; 3], f32)>,
     /// Whether the eyes draw no mesh and no shadow, which leaves what the engine does for any two cameras.
     is_empty: bool,
     /// Where each mesh was once the level had settled, if only what moves is to be drawn.
@@ -120,8 +131,8 @@ impl Plugin for Guide {
 
     fn before_rendering(&mut self, context: PluginContext) -> GameResult {
         let tour = &mut *self.0.borrow_mut();
-        // By now the headset's own pass is there, and this one comes after it.
-        if tour.frames.len() == 1 && tour.began.is_none() && is_asked("gpu") {
+        // By now the headset's own pass is there, and this one comes after it. A second guide finds the clock started.
+        if tour.frames.len() == 1 && is_asked("gpu") && tour.began.is_none() {
             let renderer = &mut context.graphics_context.as_initialized_mut().renderer;
             println!("{}", fulcrum_xr::gl_driver(renderer.graphics_server()).unwrap());
             renderer.add_render_pass(self.0.clone());
@@ -151,11 +162,10 @@ impl Plugin for Guide {
         let Some(since) = tour.frames.len().checked_sub(WARM_UP).filter(|it| it % EACH == 0) else {
             return Ok(());
         };
-        let Some(&place) = tour.places.get(since / EACH / HEADINGS) else {
+        let Some(&(place, heading)) = tour.views.get(since / EACH) else {
             context.loop_controller.exit();
             return Ok(());
         };
-        let heading = std::f32::consts::TAU * (since / EACH) as f32 / HEADINGS as f32;
         for scene in context.scenes.iter_mut() {
             let player = scene.graph.find_handle_by_name_from_root("Player");
             fulcrum_bodies::set_pose(
@@ -173,7 +183,7 @@ pub fn run(level: &str) {
     fyrox::core::log::Log::set_log_info(false);
     let (mut executor, input) = (Executor::new(Some(EventLoop::new().unwrap())), Input::default());
     let is_empty = is_asked("empty");
-    let tour = Rc::new(RefCell::new(Tour { places: places(level), is_empty, ..Tour::default() }));
+    let tour = Rc::new(RefCell::new(Tour { views: views(level), is_empty, ..Tour::default() }));
     fulcrum::assets().install(&mut executor);
     let clock = Clock::install(&mut executor);
     executor.add_plugin(Guide(tour.clone()));

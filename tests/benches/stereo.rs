@@ -33,7 +33,7 @@ impl Plugin for Timer {
             let [left, right] = ["Left eye", "Right eye"]
                 .map(|name| scene.graph.find_handle_by_name_from_root(name));
             let Ok(eye) = scene.graph.try_get_of_type::<Camera>(left).cloned() else { continue };
-            *began = Some(Instant::now());
+            began.get_or_insert_with(Instant::now);
             if times.len() % 2 == 1 {
                 // The player's own camera draws instead, so that no copy to the runtime is in the baseline.
                 let head = scene.graph.find_handle_by_name_from_root("Head");
@@ -90,7 +90,7 @@ pub fn run() {
     fulcrum::add_plugins(&mut executor, &input);
     let level = fulcrum_assets::load_level(&executor, "data/levels/workshop.rgs".as_ref()).unwrap();
     executor.scenes.add(level);
-    // On both sides of the XR plugin, it stops before that waits and starts after that has aimed.
+    // Before the XR plugin, it starts ahead of the shadow maps and stops ahead of the wait. After it, it hides the eyes.
     let timer = Timer::default();
     executor.add_plugin(timer.clone());
     executor.add_plugin(XrPlugin::new(Runtime::connect().unwrap(), input, clock));

@@ -30,15 +30,16 @@ def measure(*arguments, **variables):
 
 
 def compare(level, rounds):
-    """Measures each way of drawing in turn. For each: its most draw calls and triangles, and its busiest view's µs."""
+    """The most draw calls and triangles, ours and plain, and the µs of each way of drawing the busiest view."""
     unmerged = {"FULCRUM_NO_MERGING": "1"}
     plain = {**unmerged, "FULCRUM_PLAIN_EYES": "1"}
     ways = [([], {}), ([], plain), ([], unmerged), (["empty"], plain), (["moving"], unmerged)]
-    runs = [[measure(level, *words, **variables) for words, variables in ways] for _ in range(rounds)]
-    busiest = max(range(len(runs[0][1])), key=lambda view: runs[0][1][view][1])
-    most = [[max(view[what] for view in views) for what in (1, 2)] for views in runs[0]]
+    tours = [measure(level, *words, **variables) for words, variables in ways[:2]]
+    most = [[max(view[what] for view in views) for views in tours] for what in (1, 2)]
+    busiest = str(max(range(len(tours[1])), key=lambda view: tours[1][view][1]))
+    runs = [[measure(level, "only", busiest, *words, **variables) for words, variables in ways] for _ in range(rounds)]
     # A busy machine doubles the times for seconds on end, and never shortens them.
-    return [(*most[way], min(it[way][busiest][0] for it in runs) * 1e6) for way in range(len(ways))]
+    return *most, [min(view[0] for it in runs for view in it[way]) * 1e6 for way in range(len(ways))]
 
 
 def row(name, ours, baseline, unit, figure, most):
@@ -49,10 +50,10 @@ def row(name, ours, baseline, unit, figure, most):
 if __name__ == "__main__":
     print(*run("uploads"), *run("stereo", **NO_DRIVER), sep="\n")
     for level in ("workshop", "yard", "pump_room"):
-        calls, triangles, times = zip(*compare(level, 4 if level == "yard" else 2), strict=True)
+        calls, triangles, times = compare(level, 4 if level == "yard" else 1)
         ours, plain, unmerged, empty, moving = times
-        row(f"{level}: most draw calls in a stereo frame / plain", *calls[:2], "  ", calls[0], 300)
-        row("  most triangles, in thousands / plain", *(it / 1000 for it in triangles[:2]), "  ", 0, None)
+        row(f"{level}: most draw calls in a stereo frame / plain", *calls, "  ", calls[0], 300)
+        row("  most triangles, in thousands / plain", *(it / 1000 for it in triangles), "  ", 0, None)
         row("  CPU time of its busiest frame / plain", ours, plain, "µs", ours / plain, level == "yard" and 0.4)
         row("  the same / unmerged, with shared shadow maps", ours, unmerged, "µs", 0, None)
         row("  two eyes that draw no mesh and no shadow / plain", empty, plain, "µs", 0, None)
