@@ -1,7 +1,7 @@
 //! The draw calls and the times of a level's stereo frames, from many places and headings.
 //! `tests/rigs/frames.py` runs it with a driver that draws nothing, and `tests/rigs/gpu_frames.py` with a real one.
 
-use crate::median;
+use crate::{is_asked, median};
 use fulcrum_input::Input;
 use fulcrum_protocol::{Clock, prelude::*};
 use fulcrum_xr::{Runtime, XrPlugin};
@@ -51,8 +51,6 @@ fn views(level: &str) -> Vec<([f32; 3], f32)> {
 struct Tour {
     /// Each a place, and radians of heading.
     views: Vec<([f32; 3], f32)>,
-    /// Whether the eyes draw no mesh and no shadow, which leaves what the engine does for any two cameras.
-    is_empty: bool,
     /// Where each mesh was once the level had settled, if only what moves is to be drawn.
     poses: Vec<(Handle<Node>, Matrix4<f32>)>,
     began: Option<Instant>,
@@ -60,10 +58,6 @@ struct Tour {
     handed_over: [f64; 2],
     /// Each frame's seconds, draw calls and triangles, and then those two.
     frames: Vec<[f64; 5]>,
-}
-
-fn is_asked(word: &str) -> bool {
-    std::env::args().any(|argument| argument == word)
 }
 
 impl Tour {
@@ -124,7 +118,7 @@ impl Plugin for Guide {
             ..QualitySettings::high()
         };
         quality.hdr_settings.bloom_settings.use_bloom = false;
-        quality.csm_settings.enabled = !self.0.borrow().is_empty && !is_asked("low");
+        quality.csm_settings.enabled = !is_asked("empty") && !is_asked("low");
         quality.fxaa = !is_asked("low");
         Ok(context.graphics_context.as_initialized_mut().renderer.set_quality_settings(&quality)?)
     }
@@ -182,8 +176,9 @@ impl Plugin for Guide {
 pub fn run(level: &str) {
     fyrox::core::log::Log::set_log_info(false);
     let (mut executor, input) = (Executor::new(Some(EventLoop::new().unwrap())), Input::default());
+    // Eyes that draw no mesh and no shadow leave what the engine does for any two cameras.
     let is_empty = is_asked("empty");
-    let tour = Rc::new(RefCell::new(Tour { views: views(level), is_empty, ..Tour::default() }));
+    let tour = Rc::new(RefCell::new(Tour { views: views(level), ..Tour::default() }));
     fulcrum::assets().install(&mut executor);
     let clock = Clock::install(&mut executor);
     executor.add_plugin(Guide(tour.clone()));

@@ -59,11 +59,15 @@ fn note(name: &str, seconds: [f64; 2]) {
     row(name, seconds, (1e6, "µs"), None);
 }
 
+fn is_asked(word: &str) -> bool {
+    std::env::args().any(|argument| argument == word)
+}
+
 fn main() {
-    if std::env::args().any(|argument| argument == "stereo") {
+    if is_asked("stereo") {
         return stereo::run();
     }
-    if std::env::args().any(|argument| argument == "uploads") {
+    if is_asked("uploads") {
         return dents::run_uploads();
     }
     if let Some(level) = std::env::args().skip_while(|argument| argument != "frames").nth(1) {

@@ -11,6 +11,8 @@ from scripted import Scripted
 
 # With its own thread, that driver overruns a buffer.
 NO_DRIVER = {"GALLIUM_NOOP": "1", "GALLIUM_THREAD": "0"}
+UNMERGED = {"FULCRUM_NO_MERGING": "1"}
+PLAIN = {**UNMERGED, "FULCRUM_PLAIN_EYES": "1"}
 
 
 def run(*arguments, world=None, **variables):
@@ -31,9 +33,7 @@ def measure(*arguments, **variables):
 
 def compare(level, rounds):
     """The most draw calls and triangles, ours and plain, and the µs of each way of drawing the busiest view."""
-    unmerged = {"FULCRUM_NO_MERGING": "1"}
-    plain = {**unmerged, "FULCRUM_PLAIN_EYES": "1"}
-    ways = [([], {}), ([], plain), ([], unmerged), (["empty"], plain), (["moving"], unmerged)]
+    ways = [([], {}), ([], PLAIN), ([], UNMERGED), (["empty"], PLAIN), (["moving"], UNMERGED)]
     tours = [measure(level, *words, **variables) for words, variables in ways[:2]]
     most = [[max(view[what] for view in views) for views in tours] for what in (1, 2)]
     busiest = str(max(range(len(tours[1])), key=lambda view: tours[1][view][1]))

@@ -4,12 +4,10 @@ import json
 import math
 import statistics
 
-from frames import run
+from frames import PLAIN, run
 from scripted import DEPTH, MASK, OPENGL, WORLD
 
 SIZE = [2064, 2208]
-PLAIN_EYES = {"FULCRUM_PLAIN_EYES": "1"}
-PLAIN = {**PLAIN_EYES, "FULCRUM_NO_MERGING": "1"}
 
 
 def corners(field):

@@ -16,7 +16,7 @@ use fyrox::{
         RenderPassStatistics, SceneRenderPass, SceneRenderPassContext,
         cache::shader::{PropertyGroup, RenderMaterial, RenderPassContainer, binding, property},
     },
-    scene::{Scene, collider::BitMask},
+    scene::Scene,
 };
 use std::{any::TypeId, thread::JoinHandle};
 
@@ -86,7 +86,7 @@ impl Pass {
         let mut drawn = RenderPassStatistics::default();
         let Some(fields) = self.scenes.get_mut(&pass.scene_handle) else { return Ok(drawn) };
         fields.is_unwanted = self.has_failed || !pass.quality_settings.csm_settings.enabled;
-        if fields.is_unwanted || pass.observer.render_mask == BitMask::none() {
+        if fields.is_unwanted {
             return Ok(drawn);
         }
         for Layer { made, sent, .. } in &mut fields.layers {

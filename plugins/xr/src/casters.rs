@@ -9,10 +9,7 @@ use fyrox::{
     },
     fxhash::FxHashMap,
     graphics::{error::FrameworkError, framebuffer::GpuFrameBuffer},
-    material::{
-        Material, MaterialResource,
-        shader::{Shader, ShaderResource},
-    },
+    material::{Material, MaterialResource},
     renderer::{
         RenderPassStatistics, SceneRenderPassContext,
         bundle::{BundleRenderContext, RenderDataBundleStorage, RenderDataBundleStorageOptions},
@@ -52,10 +49,8 @@ pub(crate) struct Finder {
 
 impl Default for Finder {
     fn default() -> Self {
-        let shader = Shader::from_string(include_str!("shaders/caster.shader")).unwrap_or_default();
-        let solid = Material::from_shader(ShaderResource::new_embedded(shader));
         Self {
-            solid: MaterialResource::new_embedded(solid),
+            solid: crate::shader::material(include_str!("shaders/caster.shader")),
             sprites: Default::default(),
             scene: Handle::NONE,
         }
@@ -66,8 +61,7 @@ pub(crate) struct Casters {
     all: RenderDataBundleStorage,
     /// Of those that can be left out of a map.
     bounds: FxHashMap<Handle<Node>, AxisAlignedBoundingBox>,
-    /// Each with its place among the maps, and the widest first.
-    cascades: [(i32, ObserverPosition); 3],
+    cascades: [ObserverPosition; 3],
 }
 
 fn is_solid(material: &MaterialResource) -> bool {
@@ -83,14 +77,14 @@ impl Finder {
         (scene, graph): (Handle<Scene>, &Graph),
         head: &Head,
         seconds: f32,
-        [first, second, third]: [ObserverPosition; 3],
+        cascades: [ObserverPosition; 3],
     ) -> Casters {
         // Each map holds all that a narrower one does, so the scene is walked once, for the widest.
-        let mut cascades = [(0, first), (1, second), (2, third)];
-        cascades.sort_by(|a, b| b.1.z_far.total_cmp(&a.1.z_far));
+        let widest =
+            cascades.iter().fold(&cascades[0], |a, b| if b.z_far > a.z_far { b } else { a });
         // With the eyes' own levels of detail, or a coarser terrain would shade the one that is seen.
         let (translation, [z_near, z_far]) = (head.place.coords, head.clip);
-        let widest = ObserverPosition { translation, z_near, z_far, ..cascades[0].1.clone() };
+        let widest = ObserverPosition { translation, z_near, z_far, ..widest.clone() };
         let mut walk = |pass: ImmutableString| {
             self.sprites.clear();
             let options = RenderDataBundleStorageOptions { collect_lights: false };
@@ -135,7 +129,7 @@ impl Casters {
     ) -> Result<RenderPassStatistics, FrameworkError> {
         let mut drawn = RenderPassStatistics::default();
         maps.clear(Rect::new(0, 0, 3 * side, side), None, Some(1.0), None);
-        for (place, cascade) in self.cascades {
+        for (place, cascade) in (0..).zip(self.cascades) {
             let is_in = |node| self.bounds.get(&node).is_none_or(|it| shows(it, &cascade, side));
             self.all.observer_position = cascade.clone();
             let context = BundleRenderContext {

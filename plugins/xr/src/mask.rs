@@ -8,10 +8,6 @@ use fulcrum_protocol::prelude::*;
 use fyrox::{
     core::math::{TriangleDefinition, aabb::AxisAlignedBoundingBox},
     graphics::CompareFunc,
-    material::{
-        Material, MaterialResource,
-        shader::{Shader, ShaderResource},
-    },
     renderer::{
         Renderer,
         bundle::{RenderContext, SurfaceInstanceData},
@@ -50,10 +46,7 @@ pub(crate) struct Mask {
 
 impl Default for Mask {
     fn default() -> Self {
-        let shader = Shader::from_string(include_str!("shaders/mask.shader")).unwrap_or_default();
-        let material = MaterialResource::new_embedded(Material::from_shader(
-            ShaderResource::new_embedded(shader),
-        ));
+        let material = shader::material(include_str!("shaders/mask.shader"));
         let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(SurfaceData::default()));
         Self {
             hidden: Vec::new(),
@@ -193,9 +186,7 @@ impl NodeTrait for Blind {
 
     fn collect_render_data(&self, context: &mut RenderContext) -> RdcControlFlow {
         let camera = context.graph.try_get_of_type::<Camera>(self.parent());
-        if context.render_mask.0 != 0
-            && camera.is_ok_and(|it| it.view_matrix() == context.observer_position.view_matrix)
-        {
+        if camera.is_ok_and(|it| it.view_matrix() == context.observer_position.view_matrix) {
             let instance = SurfaceInstanceData {
                 world_transform: self.global_transform(),
                 node_handle: self.handle(),

@@ -1,4 +1,4 @@
-//! Our own full-screen passes, which take their inputs and their blending from one of the engine's.
+//! Our own materials, and full-screen passes that take their inputs and their blending from one of the engine's.
 
 use fyrox::{
     core::ImmutableString,
@@ -10,6 +10,10 @@ use fyrox::{
         },
         server::GraphicsServer,
     },
+    material::{
+        Material, MaterialResource,
+        shader::{Shader, ShaderResource},
+    },
     renderer::cache::shader::{RenderPassContainer, RenderPassData},
 };
 
@@ -17,6 +21,12 @@ const VERTEX: &str = include_str!("shaders/quad.vert");
 
 pub(crate) fn pass_name() -> ImmutableString {
     ImmutableString::new("Primary")
+}
+
+/// From the text of a `.shader` file of this crate.
+pub(crate) fn material(source: &str) -> MaterialResource {
+    let shader = ShaderResource::new_embedded(Shader::from_string(source).unwrap_or_default());
+    MaterialResource::new_embedded(Material::from_shader(shader))
 }
 
 pub(crate) fn texture(name: &str, binding: usize) -> ShaderResourceDefinition {
